@@ -23,6 +23,11 @@ def read(tmp_path):
     return read
 
 
+def test_the_one_column_that_lists_places_has_the_neighbours(read):
+    board = read('My map\nTown,Roads to,Price\nMill,"Inn, Fort",1\nInn,Fort,2\nFort,,3')
+    assert (str(board["Fort"].neighbours), board["Inn"].price) == ("Mill, Inn", 2)
+
+
 def neighbours(board):
     return {cell.name: str(cell.neighbours) for cell in board}
 
@@ -84,7 +89,11 @@ def test_headings_and_types_can_be_given(read):
         ("Place,Links,X,Y\nA,B,1,2\nB,,,3", "row 3, column C (X): it is blank"),
         ('Place,Links,X,Y\nA,B,"1,090",2\nB,,1,3', "could be 1090 or 1.090"),
         ("Place,Links,Gold\nA,B,1\nB,,2\nC,A,two", "give read_map() gold=str"),
-        ("Place,Gold\nA,1", "needs a row of headings: Place and Neighbours, or From and To."),
+        ("Place,Gold\nA,1", "has no column of neighbours. Row 1 has 'Place' and 'Gold'."),
+        ("Place,Gold\n1,2\n2,1", "has no column of neighbours."),
+        ("Mill,Inn\nInn,Fort\nFort,Inn", "needs a row of headings: Place and Neighbours, or From"),
+        ("Town,Road,Rail\nX,Y,Y\nY,X,X", "the neighbours could be under 'Road' or 'Rail'."),
+        ("Town,Road\nMill,Inn\nInn,Mill\nFort,Mil", "'Mil' has no row. Did you mean Mill?"),
         ("From,To\nHarbour,Mill\nQuay,Harbor", "row 3, column B (To): 'Harbor' has no other link."),
         ('From,To\nA,"B, C"\nB,C', "'B, C' is a list; give each link a row."),
         ("From,To,Length\nA,B,1\nB,A,2", "row 3, column C (Length): row 2 has this link too"),

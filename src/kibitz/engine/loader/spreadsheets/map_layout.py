@@ -1,6 +1,7 @@
 """Finding the headings of a map's sheet, and what each of its columns and rows is for."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kibitz.engine.errors import RulesError
@@ -11,7 +12,8 @@ from kibitz.engine.loader.spreadsheets.layout import (
     repeats_headings,
     spread_merged_cells,
 )
-from kibitz.util.text import quoted
+from kibitz.engine.loader.spreadsheets.place_lists import index_of, places_in
+from kibitz.util.text import listed, quoted, squash
 
 # Headings are compared by their `gist`. The first of these that a sheet has gives the names.
 _PLACES = (
@@ -27,6 +29,8 @@ _ENDS = (
     *((f"{one}{a}", f"{one}{b}") for one in (*_PLACES, "end") for a, b in ("12", "ab")),
     ("a", "b"),
 )
+_TOP_ROWS = 10  # Headings that are not the usual ones are looked for only among so many rows.
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -79,13 +83,79 @@ def find_map_table(grid: Grid, wanted: MapHeadings) -> MapTable:
             names += [column for column in others[:1] if not _has_likelier(table, wanted)]
         if neighbours and names:
             return MapTable(table, names[0], neighbours, of_links=False)
-    if wanted.neighbours or wanted.name:
+    return _by_contents(grid, wanted)
+
+
+def _by_contents(grid: Grid, wanted: MapHeadings) -> MapTable:
+    """With no usual heading for them, the neighbours are in the one column that lists places."""
+    usual = "Place and Neighbours, or From and To"
+    rows = [row for row in grid.rows[:_TOP_ROWS] if row.width > 1] or grid.rows[:1]
+    if not rows:
+        raise RulesError(f"{grid.source} needs a row of headings: {usual}.")
+    headed = (row for row in rows if _named_columns(row, wanted))
+    table = HeadedGrid(grid, next(headed, max(rows, key=lambda row: row.width)))
+    named = _named_columns(table.headings, wanted)
+    names = (named or table.columns)[0]
+    found = listed(quoted(table.heading(column)) for column in table.columns[:_MOST_NAMED])
+    has = f"Row {table.headings.number} has {found}"
+    if wanted.neighbours or (wanted.name and not named):
         both = f"{quoted(wanted.name or 'Place')} and {quoted(wanted.neighbours or 'Neighbours')}"
-        raise RulesError(f"{grid.source} has no row with the headings {both}.")
+        raise RulesError(f"{grid.source} has no row with the headings {both}. {has}.")
+    lists = [one for one in table.columns if one != names and _lists_places(table, names, one)]
+    is_headed = named or not _is_listed_below(table, names, lists)
+    if len(lists) == 1 and is_headed:
+        return MapTable(table, names, lists, of_links=False)
+    if lists and is_headed:
+        either = listed((quoted(table.heading(column)) for column in lists), "or")
+        how = f"Say which, as in read_map(..., neighbours={quoted(table.heading(lists[0]))})."
+        raise RulesError(f"{grid.source}: the neighbours could be under {either}. {how}")
+    if named:
+        raise RulesError(
+            f"{grid.source} has no column of neighbours. {has}. Head one Neighbours, or name it, "
+            'as in read_map(..., neighbours="Ferries").'
+        )
     raise RulesError(
-        f"{grid.source} needs a row of headings: Place and Neighbours, or From and To. If it has "
-        'others, name them, as in read_map(..., name="Isle", neighbours="Ferries").'
+        f"{grid.source} needs a row of headings: {usual}. {has}. If those are its headings, say "
+        'which is which, as in read_map(..., name="Isle", neighbours="Ferries").'
     )
+
+
+def _named_columns(row: SheetRow, wanted: MapHeadings) -> list[int]:
+    """The columns whose headings say that they have the places' names."""
+    cells = list(enumerate(row.cells))
+    if wanted.name:
+        return [column for column, cell in cells if is_called(cell, wanted.name)]
+    return [column for name in _PLACES for column, cell in cells if gist(cell) == name]
+
+
+def _rows_below(table: HeadedGrid) -> list[SheetRow]:
+    return [row for row in table.grid.rows if row.number > table.headings.number]
+
+
+def _is_listed_below(table: HeadedGrid, names: int, columns: list[int]) -> bool:
+    """Whether the top row is itself a place with neighbours, so that there are no headings."""
+    return any(_places_listed(table, names, [table.headings], one)[0] for one in columns)
+
+
+def _places_listed(
+    table: HeadedGrid, names: int, rows: list[SheetRow], column: int
+) -> list[list[str]]:
+    """For each row, the other places that it lists here, or none if it says anything else."""
+    known = index_of(row.cell(names) for row in _rows_below(table) if squash(row.cell(names)))
+    found: list[list[str]] = []
+    for row in rows:
+        places: list[str] = []
+        with suppress(LookupError):
+            places = list(places_in(row.cell(column), known)) if known else []
+        found.append([] if row.cell(names) in places else places)
+    return found
+
+
+def _lists_places(table: HeadedGrid, names: int, column: int) -> bool:
+    """Most cells must, so that a misspelt name is reported later. Lone numbers may be prices."""
+    rows = [row for row in _rows_below(table) if squash(row.cell(column))]
+    lists = [places for places in _places_listed(table, names, rows, column) if places]
+    return 2 * len(lists) > len(rows) and any(one[1:] or not one[0].isdigit() for one in lists)
 
 
 def _has_likelier(table: HeadedGrid, wanted: MapHeadings) -> bool:

@@ -1,21 +1,16 @@
 """Reading which places a map's sheet has, and which of them are linked."""
 
 import itertools
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kibitz.engine import limits
 from kibitz.engine.components.boards.misspellings import is_slip, misspellings
 from kibitz.engine.loader.spreadsheets.grid import SheetRow
 from kibitz.engine.loader.spreadsheets.map_layout import MapTable
-from kibitz.engine.model.cell_spelling import name_key
+from kibitz.engine.loader.spreadsheets.place_lists import index_of, pieces_of, places_in
 from kibitz.engine.view.card_face import DASHES
-from kibitz.util.text import clipped, quoted, squash, suggestion, words
-
-_SEPARATOR = re.compile(r"[,;|\n]")
-_WEAK_SEPARATORS = re.compile(r"/|&|\band\b"), re.compile(r"\s+")  # These may be within a name.
-_NONE = "none", "na"
+from kibitz.util.text import clipped, quoted, squash, suggestion
 
 
 @dataclass
@@ -38,12 +33,12 @@ def read_places(found: MapTable, rows: list[SheetRow]) -> Network:
             why = "keep one row for each place, or for a row for each link, head them From and To"
             raise table.fault(row, found.names, f"row {earlier} is {clipped(first)} too; {why}")
         network.rows[name] = row
-    by_pieces = {tuple(map(_key, _pieces(name))): name for name in network.rows}
+    by_pieces = index_of(network.rows)
     for place, row in network.rows.items():
         network.links[place] = []
         for column in found.neighbours:
             try:
-                others = list(_neighbours(row.cells[column], by_pieces))
+                others = list(places_in(row.cells[column], by_pieces))
             except LookupError as unknown:
                 (name,) = unknown.args
                 hint = suggestion(name, network.rows) or " Give it one, or correct its name."
@@ -69,34 +64,6 @@ def _one_sided(network: Network) -> Iterator[str]:
     for a, b in lone[:5] if 2 * len(lone) < len(pairs) else ():
         where = f"row {network.rows[b].number}"
         yield f"{where}: {b} does not list {a}, which lists it. They are linked both ways."
-
-
-def _key(name: str) -> str:
-    return name_key(words(name))
-
-
-def _pieces(text: str) -> list[str]:
-    return [piece.strip() for piece in _SEPARATOR.split(text) if squash(piece)]
-
-
-def _neighbours(text: str, known: Mapping[tuple[str, ...], str]) -> Iterator[str]:
-    """A name may have a comma in it. It raises LookupError with any name that is unknown."""
-    pieces, longest = _pieces(text), max(map(len, known))
-    while pieces:
-        starts = (tuple(map(_key, pieces[:count])) for count in range(longest, 0, -1))
-        if start := next((one for one in starts if one in known), None):
-            yield known[start]
-        elif squash(text) not in _NONE:
-            yield from _split(pieces[0], known)
-        pieces = pieces[len(start or "1") :]
-
-
-def _split(piece: str, known: Mapping[tuple[str, ...], str]) -> list[str]:
-    for separator in _WEAK_SEPARATORS:
-        keys = [(key,) for key in map(_key, separator.split(piece)) if key]
-        if keys and all(key in known for key in keys):
-            return [known[key] for key in keys]
-    raise LookupError(piece)
 
 
 def read_links(found: MapTable, rows: list[SheetRow]) -> Network:
@@ -144,7 +111,7 @@ def _refuse_doubtful_names(found: MapTable, network: Network, alone: list[str]) 
     known = set(map(squash, network.links))
     declare = "If it is one place of its own, add a row for it with - as the other end."
     for name in network.links:
-        pieces = _pieces(name)
+        pieces = pieces_of(name)
         if pieces[1:] and name not in alone and not known.isdisjoint(map(squash, pieces)):
             raise fault(name, f"{quoted(name)} is a list; give each link a row. {declare}")
     for name, meant, _ in reversed([*misspellings(network.links, alone)]):
