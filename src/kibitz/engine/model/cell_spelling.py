@@ -11,6 +11,7 @@ from kibitz.engine.model.constants import Constants
 from kibitz.util.text import words
 
 Words = tuple[str, ...]
+CELL_NOUNS = {"square": "square", "hex": "hex", "route": "space", "map": "place", "links": "link"}
 _SHORTEST_RUN = 4
 
 

@@ -20,7 +20,7 @@ from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.cell_spelling import name_clash, runs_on
+from kibitz.engine.model.cell_spelling import CELL_NOUNS, name_clash, runs_on
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.items import RecordPartType, as_items
 from kibitz.engine.model.spelling import spelling
@@ -245,6 +245,15 @@ class MovePart:
             f"{quoted(value)}; change the range, or the annotation of `{self.name}`"
         )
 
+    def _wrong_board(self, cell: Cell, found: Iterable[Any]) -> str:
+        """Say so if a name was read as that of another kind of cell than this part takes."""
+        shapes = {one.board.shape for one in found if isinstance(one, Cell)}
+        noun = CELL_NOUNS[cell.board.shape]
+        if shapes and cell.board.shape not in shapes:
+            wanted = listed(sorted(CELL_NOUNS[shape] for shape in shapes), "or")
+            return f"the {self.label} must be a {wanted}, and {cell} is a {noun}"
+        return ""
+
     def refusal(self, game: Any, seat: Seat, value: Any, before: Values = ()) -> str | None:
         """Why this value is out of range, if it is."""
         found = self.candidates(game, seat, before)
@@ -259,6 +268,8 @@ class MovePart:
                 return f"you can choose only {found.pool.count(value)} of {value}"
         elif not isinstance(found, range) and value in self.listed(found, game.players):
             return None
+        if isinstance(value, Cell) and (why := self._wrong_board(value, found)):
+            return why
         if isinstance(source, Field):
             shown = self.spell(value) if isinstance(self.type, TupleType) else value
             return f"{shown} is not in {'your' if source.per_seat else 'the'} {source.label}"

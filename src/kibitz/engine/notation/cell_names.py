@@ -52,10 +52,28 @@ class CellNames:
         if typed[1:] and typed[0] in _LEAD_INS and typed[1] not in _LEAD_INS:
             yield from self.starting(typed[1:], loosely)
 
+    def why_no_link(self, typed: Words) -> str:
+        """If the words start with two cells of one board that have no link, say so."""
+        for loosely in (False, True):
+            pairs = [
+                (one, other)
+                for one, rest in self.starting(typed, loosely)
+                for other, _ in self.starting(rest, loosely)
+                if one.board is other.board and one.board.shape != "links"
+            ]
+            if any(other in one.neighbours for one, other in pairs):
+                break
+            if pairs:
+                return f"no link joins {pairs[0][0]} and {pairs[0][1]}."
+        return ""
+
+    def starts_like_a_square(self, typed: Words) -> bool:
+        return bool(self._columns) and len(typed) > 1 and len(typed[0]) < 3 and typed[1].isdigit()
+
     def why_unknown(self, typed: Words) -> str:
         """Say that these words start with no cell's name."""
         typed = typed[1:] if typed[1:] and typed[0] in _LEAD_INS else typed
-        if self._columns and len(typed) > 1 and len(typed[0]) < 3 and typed[1].isdigit():
+        if self.starts_like_a_square(typed):
             return f"there is no cell {clipped(typed[0] + typed[1])}."
         places = [cell.name for _, cell in self._places if cell.board.shape != "links"]
         ends = range(1, len(typed))

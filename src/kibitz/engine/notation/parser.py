@@ -3,6 +3,7 @@
 import copy
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -35,12 +36,15 @@ Words = tuple[str, ...]
 Reading = tuple[Move, ...]  # clauses
 _MOST_LISTED = 8
 _MOST_MEANINGS = 1_000
+_SQUARE = re.compile(r"\s*[a-z]{1,2}\d", re.IGNORECASE)
 
 
 class NameIndex:
     """Looks things up by name, with any spacing. With `loosely`, words may be cut short."""
 
     def __init__(self, named: Iterable[tuple[str, Any]]) -> None:
+        named = list(named)
+        self._spellings = [name for name, _ in named]
         self._named = [(words(name), thing) for name, thing in named]
         self._exact = {"".join(name): thing for name, thing in self._named}
         self._longest = max(map(len, self._exact), default=0)
@@ -66,6 +70,12 @@ class NameIndex:
         found = list(self.starting(typed, loosely)) if loosely else []
         rivals = {thing for thing, rest in found if rest == found[-1][1]}
         return found[-1] if len(rivals) == 1 else None
+
+    def suggestion(self, typed: Words) -> str:
+        """Suggest a name that the first few words may be a misspelling of."""
+        most = max((len(name) for name, _ in self._named), default=0)
+        starts = (" ".join(typed[:used]) for used in range(1, min(most, len(typed)) + 1))
+        return next(filter(None, (suggestion(one, self._spellings) for one in starts)), "")
 
 
 _NO_CARDS = NameIndex((name, Cards()) for name in NO_CARDS)
@@ -245,8 +255,11 @@ class MoveParser:
                 )
                 return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
         open_verbs = list(dict.fromkeys(clause.type for clause in clauses))
-        for verb, rest in self._verb_names.starting(typed, loosely=True):
-            if verb in open_verbs and (why := self._unknown_cell(verb, rest)):
+        whys = (self._unknown_cell(verb, typed, clauses, has_verb=False) for verb in open_verbs)
+        verbless = next(filter(None, whys), "")
+        is_square = bool(verbless and _SQUARE.match(text))  # `b3` is not short for `build 3`.
+        for verb, rest in self._verb_names.starting(typed, loosely=not is_square):
+            if verb in open_verbs and (why := self._unknown_cell(verb, rest, clauses)):
                 return UnreadableMove(f"{quoted(text)} is not a move: {why}")
             if verb.step:
                 return UnreadableMove(f"{quoted(text)} is not a move here. {_usage(clauses)}")
@@ -254,14 +267,19 @@ class MoveParser:
                 example = next(clause for clause in clauses if clause.type is verb)
                 wanted = listed(self._wanted(part) for part in verb.parts) or "nothing more"
                 such_as = f", as in {example}" if verb.parts else ""
+                hint = self._misspelt_name(verb, rest)
+                if verb.is_built_in and verb.parts:
+                    hint = f" {_usage(clauses)}"
                 return UnreadableMove(
-                    f"{quoted(text)} is not a move: {verb.name} takes {wanted}{such_as}."
+                    f"{quoted(text)} is not a move: {verb.name} takes {wanted}{such_as}.{hint}"
                 )
+        if verbless:
+            return UnreadableMove(f"{quoted(text)} is not a move: {verbless}")
         hint = suggestion(text.strip(), map(str, clauses))
         return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_usage(clauses)}'}")
 
-    def _unknown_cell(self, verb: MoveType, typed: Words) -> str:
-        """Say which cell is unknown, if that is as far as the words can be read."""
+    def _furthest(self, verb: MoveType, typed: Words) -> tuple[int, Words]:
+        """How many parts can be read from the words, and the words that are then left."""
         reached = [
             (-len(left), count, left)
             for count in range(len(verb.parts) + 1)
@@ -269,8 +287,37 @@ class MoveParser:
             if len(values) == count
         ]
         _, count, left = max(reached)
+        return count, left
+
+    def _misspelt_name(self, verb: MoveType, typed: Words) -> str:
+        count, left = self._furthest(verb, typed)
+        if not left or count == len(verb.parts) or type(verb.parts[count].type) is IntType:
+            return ""
+        names = self._names.get(verb.parts[count].type)
+        return names.suggestion(left) if isinstance(names, NameIndex) else ""
+
+    def _unknown_cell(
+        self, verb: MoveType, typed: Words, clauses: Sequence[Move], *, has_verb: bool = True
+    ) -> str:
+        """Say which cell or link is unknown, if that is as far as the words can be read.
+
+        With no verb, the words may be anything, so they must at least begin as the move does.
+        """
+        for at, part in enumerate(verb.parts):
+            names = self._names.get(part.type)
+            offered = (clause.values[at] for clause in clauses if clause.type is verb)
+            if isinstance(names, CellNames) and all(map(_is_link, offered)):
+                for _, left in self._values(verb.parts[:at], typed, loosely=True):
+                    if why := names.why_no_link(left):
+                        return why
+        count, left = self._furthest(verb, typed)
         names = self._names.get(verb.parts[count].type) if count < len(verb.parts) else None
-        return names.why_unknown(left) if left and isinstance(names, CellNames) else ""
+        if not (left and isinstance(names, CellNames)):
+            return ""
+        is_begun = has_verb or names.starts_like_a_square(left)
+        if not is_begun and count:
+            is_begun = any(self._value(verb.parts, typed, loosely=False, before=()))
+        return names.why_unknown(left) if is_begun else ""
 
     def _wanted(self, part: MovePart) -> str:
         match part.type:
@@ -406,6 +453,10 @@ def _has_cells(move: Move) -> bool:
     return any(isinstance(value, Cell) for value in scalars_in(move.values))
 
 
+def _is_link(value: object) -> bool:
+    return isinstance(value, Cell) and value.board.shape == "links"
+
+
 def _is_complete(clause: Move) -> bool:
     return len(clause.values) == len(clause.type.parts)
 
@@ -421,8 +472,12 @@ def _completions(readings: Sequence[Reading], legal: Sequence[Move]) -> list[Mov
 def _usage(clauses: Sequence[Move]) -> str:
     """Say what can be typed, as in `You can hit or stand.`, with a sentence for each step."""
     steps: dict[str, dict[str, None]] = {}
-    for verb, _ in clauses:
-        steps.setdefault(verb.step, {})[verb.usage] = None
+    for verb in dict.fromkeys(clause.type for clause in clauses):
+        usages = steps.setdefault(verb.step, {})
+        if verb.is_built_in:  # An answer's options are named.
+            usages |= dict.fromkeys(_a_few([one for one in clauses if one.type is verb]))
+        else:
+            usages[verb.usage] = None
     return " ".join(
         f"Your {step} can be {listed(usages, 'or')}."
         if step
@@ -440,7 +495,11 @@ def _needs_quotes(move: Move) -> bool:
 
 
 def _list_a_few(moves: Sequence[Move]) -> str:
+    return listed(_a_few(moves), "or")
+
+
+def _a_few(moves: Sequence[Move]) -> list[str]:
     names = [f"'{move}'" if _needs_quotes(move) else str(move) for move in moves]
     if len(names) > _MOST_LISTED:
         names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} more"]
-    return listed(names, "or")
+    return names
