@@ -17,7 +17,9 @@ from kibitz.check.secrecy.card_leaks import CardLeakDetector
 from kibitz.check.secrecy.saved_variables import UnknownVariableDetector
 from kibitz.check.secrecy.sealed_move_leaks import SealedMoveLeakDetector
 from kibitz.check.secrecy.value_leaks import ValueLeakDetector
+from kibitz.check.story_notes import story_notes
 from kibitz.check.tracing import steps_of
+from kibitz.check.wide_moves import wide_move_notes
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import FastRandom
@@ -103,6 +105,7 @@ class Checker:
             f"{counted(len(matches), 'random game')} for {who} ended, kept every card and replayed."
         )
         self._note_unused(matches)
+        self.report.notes += [*story_notes(self._spec, matches), *wide_move_notes(matches[0])]
         return matches
 
     def _note_unused(self, matches: list[Match]) -> None:
