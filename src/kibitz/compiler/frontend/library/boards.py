@@ -148,6 +148,8 @@ def _tabulated(method: FunctionType) -> Handler:
                     **{name: Evaluated(one) for name, one in keywords.items()},
                 )
             return call_rule(f, method, arguments, keywords)
+        if any(one.type == t.UNKNOWN for one in values):  # such as a map's directions
+            return t.UNREACHED
         if not can_tabulate(*values):
             raise f.error(f"{method.__name__}() can be compiled only for constants; use a table")
         answer = functools.partial(_answers(f.layout.spec), method, tuple(keywords))
