@@ -4,6 +4,7 @@ from typing import Literal
 
 from kibitz import (
     Card,
+    CardLayout,
     Game,
     Hand,
     IllegalMove,
@@ -34,6 +35,7 @@ HOW_TO_PLAY = (
     "The game ends when any player can't afford a bailout. Add 5 points if all your companies "
     "have blue chips. The most points wins.",
 )
+DEEDS = CardLayout(badges=["space", "house", "rents"])
 
 
 class BailoutOptions(Options):
@@ -57,7 +59,13 @@ class BailoutOptions(Options):
 
 
 class Bailout(
-    Game, title="Bailout!", players=(2, 8), cards=COMPANIES, goal=GOAL, how_to_play=HOW_TO_PLAY
+    Game,
+    title="Bailout!",
+    players=(2, 8),
+    cards=COMPANIES,
+    card_layout=DEEDS,
+    goal=GOAL,
+    how_to_play=HOW_TO_PLAY,
 ):
     """Hand federal money to the companies that back you."""
 
