@@ -92,7 +92,7 @@ def duel(name: str, bot: str, games: int, first_seed: int) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="GAME", help=", ".join(BOARD_PEERS))
-    parser.add_argument("--games", type=int, default=40, help="of each; an even number is fairest")
+    parser.add_argument("--games", type=int, default=30, help="of each; an even number is fairest")
     parser.add_argument("--bot", default="strong")
     parser.add_argument("--seed", type=int, default=100, help="that of the first game")
     given = parser.parse_args()
