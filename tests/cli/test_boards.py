@@ -46,3 +46,21 @@ def test_a_piece_that_can_go_almost_anywhere_has_its_moves_summarised(kibitz_, g
     game = game_file(body, top="B = Grid(10, 10)", head="players=2")
     out = kibitz_(f"play {game} --bots human:Ann,human:Bo", "j4", "quit").out
     assert "Then any empty cell but e5, as in `slide j4 " in out
+
+
+CROWN = """
+    @move(announced=True)
+    def wait(self, seat: Seat):
+        self.say(f"{seat} dawdled.")
+        self.ask(self.left_of(seat))
+    @move(announced=True)
+    async def crown(self, seat: Seat):
+        await self.choose(seat, ["archer", "lord"])
+        self.ask(self.left_of(seat))
+"""
+
+
+def test_two_people_are_not_told_the_story_again_after_a_choice(kibitz_, game_file):
+    game = game_file(CROWN, head="players=2")
+    out = kibitz_(f"play {game} --bots human:Ann,human:Bo", "wait", "crown", "lord", "quit").out
+    assert out.count("Ann dawdled.") == 1

@@ -351,6 +351,8 @@ class PlaySession:
         for line in story[self._lines_shown[viewer] :]:
             self._console.print(self._style.sentence(line))
         self._lines_shown[viewer] = len(story)
+        if len(self._people) > 1 and not self._has_secrets():  # Everyone has read it together.
+            self._lines_shown = dict.fromkeys(self._lines_shown, len(story))
 
     def _finish(self) -> None:
         viewer = self._viewer if len(self._people) == 1 else None

@@ -9,6 +9,7 @@ from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.model.frozen import items_in
 from kibitz.engine.model.items import Item
 from kibitz.engine.model.spelling import to_json
+from kibitz.engine.view.board_attributes import attributes_at, links_with_attributes
 from kibitz.engine.view.board_layout import drawn_cells, positions_of
 from kibitz.engine.view.board_view import BoardView, Token, whole_board
 from kibitz.engine.view.scene import Scene
@@ -26,6 +27,7 @@ def board_view_json(view: BoardView, number: int, offered: Iterable[Cell]) -> di
     """`offered` has the cells that the viewer's moves name. It is read only if the board grows."""
     cells = drawn_cells(view, offered)
     grounds = ((cell, view.terrain.get(cell, cell.region)) for cell in cells)
+    samples = [_token_json(token) for token in view.samples if token.card is None]
     return {
         "kind": "boardview",
         "label": view.label,
@@ -34,6 +36,7 @@ def board_view_json(view: BoardView, number: int, offered: Iterable[Cell]) -> di
         "terrain": {cell.name: ground for cell, ground in grounds if ground},
         "last": [cell.name for cell in view.last],
         "seat": view.seat,
+        **({"samples": samples} if samples else {}),
     }
 
 
@@ -56,6 +59,8 @@ def _geometry(board: Board, cells: Cells) -> dict[str, Any]:
     positions = positions_of(board)
     places = {cell: at for at, cell in enumerate(cells)}
     linked = cells if board.shape in ("route", "map") else ()
+    described = (*cells, *links_with_attributes(board))
+    attributes = {cell.name: said for cell in described if (said := attributes_at(cell))}
     return {
         "shape": board.shape,
         "cells": [cell.name for cell in cells],
@@ -69,6 +74,7 @@ def _geometry(board: Board, cells: Cells) -> dict[str, Any]:
         "colours": board.colours,
         "grows": board.grows,
         "picture": board.picture,
+        **({"attributes": attributes} if attributes else {}),
     }
 
 

@@ -110,3 +110,14 @@ def test_a_large_map_lists_only_the_places_in_use_unless_asked():
     assert list(map(str, places)) == ["P3: Player 1."]
     assert unlisted_sentence(view, places) == ["Empty places that are not listed: 29."]
     assert len(places_of(view, full=True)) == 30
+
+
+def test_attributes_are_told_for_grids_and_maps():
+    grid = view_of(Grid(3, 1, attributes={"toll_price": {"a1 c1": 0, "b1": 2}}), {})
+    assert BoardText(grid).notes == ["Toll price: 0 at a1, c1; 2 at b1."]
+    land = view_of(Map({"Mill": "Quay"}, attributes={"price": {"Mill": 3}}), {})
+    assert list(map(str, places_of(land, full=False))) == [
+        "Mill (price 3). To Quay.",
+        "Quay. To Mill.",
+    ]
+    assert "Price: 3 at Mill." in listing(land, full=False)

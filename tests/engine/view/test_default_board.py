@@ -5,6 +5,7 @@ import pytest
 import kibitz
 from kibitz import Grid, Seat
 from kibitz.engine.errors import RulesError
+from kibitz.engine.view.board_text import BoardText
 from kibitz.scene import BoardView, Counter, Panel, Row, Token
 
 TOP = (
@@ -142,7 +143,7 @@ def test_a_grid_with_only_per_seat_fields_is_a_board_for_each_seat_that_can_be_s
     match = laid(
         "fleet: PerSeat[On[B, bool]] = private()", "self.fleet[0][A1] = self.fleet[1][B1] = True"
     )
-    assert [(v.seat, v.label, list(lying(v))) for v in boards(match, 1)] == [(1, "Fleet", ["b1"])]
+    assert [(v.seat, v.label, list(lying(v))) for v in boards(match, 1)] == [(1, "B", ["b1"])]
     assert [lying(view) for view in boards(match, None)] == [{}]
     farms = laid("farms: PerSeat[On[B, int]] = public()")
     assert [view.seat for view in boards(farms, 1)] == [1, 0]
@@ -168,9 +169,36 @@ def test_a_word_that_stands_for_no_piece_is_not_drawn(laid, holder):
     assert (lying(view), view.terrain) == ({"a1": [Token(0, "king")]}, {})
 
 
-def test_two_boards_are_each_named_after_their_first_field(laid):
+def test_two_boards_are_each_named_after_their_constant(laid):
     match = laid("town: On[B, int] = public(); coast: PerSeat[On[M, int]] = public(1)")
-    assert [(view.label, len(view.tokens)) for view in boards(match)] == [("Town", 0), ("Coast", 3)]
+    assert [(view.label, len(view.tokens)) for view in boards(match)] == [("B", 0), ("M", 3)]
+
+
+def test_a_board_with_only_pawns_has_a_title_too(game_file):
+    fields = f"    at: PerSeat[Cell] = public(SCORE_TRACK[0]){WAIT}"
+    match = kibitz.new_match(game_file(fields, top=f"{TOP}; SCORE_TRACK = Route(9)"))
+    assert [view.label for view in boards(match)] == ["Score track"]
+
+
+def test_a_shared_cell_is_a_mark_beside_a_piece(laid):
+    match = laid(
+        "side: On[B, Seat | None] = public({A1: 1}); latest: Cell | None = public()",
+        "self.latest = A1",
+    )
+    assert lying(*boards(match)) == {"a1": [Token(1), Token(None, "latest", mark=True)]}
+
+
+def test_symbols_do_not_depend_on_what_else_is_on_the_board(laid):
+    fields = 'it: On[B, Literal["field", "forest"] | None] = public()'
+    fields += "; a: Cells = public(); b: Cells = public()"
+
+    def symbols(setup):
+        return {words: span.text for span, words in BoardText(*boards(laid(fields, setup))).key}
+
+    first = 'self.it[A1] = "forest"; self.b |= C1'
+    assert symbols(first) == {"forest": "o", "b": "!"}
+    later = symbols(f'{first}; self.it[B1] = "field"; self.a |= B1')
+    assert later == {"field": "f", "forest": "o", "a": "*", "b": "!"}
 
 
 def test_a_scene_can_take_the_default_board_and_change_it(laid):

@@ -73,6 +73,17 @@ class Constants:
         return tuple(boards)
 
     @functools.cached_property
+    def board_names(self) -> dict[Board, str]:
+        """The first name that each board is given, if any. One that is in a list has none."""
+        names: dict[Board, str] = {}
+        owners: list[object] = [*self.modules, *self._cls.__mro__]
+        for owner in owners:
+            for name, value in vars(owner).items():
+                if isinstance(value, Board):
+                    names.setdefault(value, name)
+        return names
+
+    @functools.cached_property
     def cells(self) -> tuple[Cell, ...]:
         return tuple(cell for board in self.boards for cell in board)
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import STANDARD_DECK
@@ -22,6 +22,8 @@ _LETTERS = string.ascii_lowercase
 _MARKS = "*!%&$=@^~"
 _EMPTY, _FACE_DOWN, _PLAIN, _MORE = ".", "?", "#", "+"
 _LONGEST_COUNT = 4
+_MOST_FIXED = 24
+_Sort = TypeVar("_Sort")
 
 
 class Span(NamedTuple):
@@ -40,12 +42,16 @@ class Symbols:
     def __init__(self, view: BoardView, cells: Sequence[Cell], room: int) -> None:
         self._view, self._room = view, room
         tokens = [token for cell in cells for token in view.tokens.get(cell, ())]
-        owned = {_name(token) for token in tokens if token.owner is not None and not token.mark}
+        sorts = [*view.samples, *tokens]
+        owned = {_name(token) for token in sorts if token.owner is not None and not token.mark}
         self._usual = owned.pop() if len(owned) == 1 else ""  # It needs no letter of its own.
         grounds = sorted({ground_of(view, cell) for cell in cells} - {""})
         names = sorted({_name(token) for token in tokens if self._needs_a_letter(token)})
-        self._letters = _letters([*names, *grounds])
-        marks = sorted({_mark(token) for token in tokens if token.mark})
+        foreseen = [_name(token) for token in view.samples if self._needs_a_letter(token)]
+        fixed = _if_few([*foreseen, *view.board.regions], _MOST_FIXED)
+        self._letters = _letters([*names, *grounds], _letters(fixed, {}))
+        fixed_marks = _if_few([_mark(token) for token in view.samples if token.mark], len(_MARKS))
+        marks = dict.fromkeys([*fixed_marks, *sorted(_mark(one) for one in tokens if one.mark)])
         self._marks = dict(zip(marks, _MARKS, strict=False))
         notes = defaultdict[tuple[str, bool], set[str]](set)
         for token in tokens:
@@ -172,9 +178,14 @@ def _reads_apart(tokens: Sequence[Token]) -> bool:
     )
 
 
-def _letters(names: Iterable[str]) -> dict[str, str]:
+def _if_few(sorts: list[_Sort], most: int) -> list[_Sort]:
+    """If there are too many to keep a symbol each, symbols go to those that are on the board."""
+    return sorts if len(set(sorts)) <= most else []
+
+
+def _letters(names: Iterable[str], taken: dict[str, str]) -> dict[str, str]:
     """Each name gets its initial if that is free, and else a later letter, while any are left."""
-    names, given = list(dict.fromkeys(names)), dict[str, str]()
+    names, given = list(dict.fromkeys(names)), dict(taken)
     for tries in (1, None):
         for name in names:
             choices = [*name.lower(), *_LETTERS][:tries]

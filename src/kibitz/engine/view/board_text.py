@@ -9,6 +9,7 @@ from kibitz.engine.view.board_layout import drawn_cells
 from kibitz.engine.view.board_symbols import Span, Symbols
 from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.board_words import (
+    attribute_sentences,
     contents_words,
     ground_of,
     last_sentence,
@@ -38,7 +39,8 @@ class BoardText:
         symbols = Symbols(view, self._cells, room)
         self._spans, self.key = symbols.spans, symbols.key
         unsaid = "; ".join(f"{cell}: {self._in_words(cell)}" for cell in symbols.unsaid)
-        self.notes = [f"{unsaid}."] * bool(unsaid) + links_sentence(view) + last_sentence(view)
+        self.notes = [f"{unsaid}."] * bool(unsaid) + attribute_sentences(self._cells)
+        self.notes += links_sentence(view) + last_sentence(view)
 
     def lines(self, width: int) -> list[Line]:
         """A board that is too wide is cut into bands, which are drawn one below another."""

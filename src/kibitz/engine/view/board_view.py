@@ -47,6 +47,7 @@ class BoardView:
     Each cell's `tokens` are listed from the bottom up, and the board's links may have some too.
     `terrain` names a cell's ground, in place of its region. `last` has the cells of the last move,
     which Kibitz fills in if it is empty. `seat` says whose it is, if each seat has such a board.
+    `samples` has a token of each sort that may ever lie here, so that symbols stay the same.
     """
 
     label: str
@@ -56,6 +57,7 @@ class BoardView:
     terrain: Mapping[Cell, str] = field(default_factory=dict)
     last: Sequence[Cell] = ()
     seat: int | None = None
+    samples: Sequence[Token] = ()
 
     def __post_init__(self) -> None:
         as_text(self, "label")
@@ -75,6 +77,7 @@ class BoardView:
             vars(self)["last"] = [self.last] if self.last else []
         keep_list(self, "last", Cell, "cells")
         self._require_cells("last", self.last)
+        keep_list(self, "samples", Token, "tokens")
 
     def has(self, cell: Cell) -> bool:
         """Whether it is one of the board's cells or links."""

@@ -9,6 +9,11 @@ from typing import NamedTuple
 from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.model.cell_spelling import cell_ranges
+from kibitz.engine.view.board_attributes import (
+    attribute_words,
+    attributes_at,
+    links_with_attributes,
+)
 from kibitz.engine.view.board_layout import drawn_cells
 from kibitz.engine.view.board_view import BoardView, Token
 
@@ -21,7 +26,7 @@ class PlaceText(NamedTuple):
     """A place of a map, or a space that has a name."""
 
     cell: Cell
-    ground: str
+    ground: str  # with its attributes
     contents: str
     links: str
 
@@ -88,7 +93,7 @@ def places_of(view: BoardView, *, full: bool) -> list[PlaceText]:
     return [
         PlaceText(
             cell,
-            ground_of(view, cell),
+            ", ".join(filter(None, [ground_of(view, cell), attribute_words(cell)])),
             contents_words(view.tokens.get(cell, ())),
             str(cell.neighbours) if has_links else "",
         )
@@ -107,7 +112,21 @@ def by_thing(view: BoardView, cells: Iterable[Cell]) -> list[str]:
 
 def links_sentence(view: BoardView) -> list[str]:
     phrases = by_thing(view, (cell for cell in view.tokens if cell.board is not view.board))
-    return [f"On links: {'; '.join(phrases)}."] if phrases else []
+    lying = [f"On links: {'; '.join(phrases)}."] if phrases else []
+    return [*lying, *attribute_sentences(links_with_attributes(view.board))]
+
+
+def attribute_sentences(cells: Iterable[Cell]) -> list[str]:
+    """One for each attribute, as in `Price: 1 at a1..c1; 2 at b2.`"""
+    found: dict[str, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+    for cell in cells:
+        for label, value in attributes_at(cell).items():
+            found[label][value].append(cell)
+    phrases = {
+        label: "; ".join(f"{value} at {cells_text(own)}" for value, own in values.items())
+        for label, values in found.items()
+    }
+    return [f"{label.capitalize()}: {said}." for label, said in phrases.items()]
 
 
 def unlisted_sentence(view: BoardView, places: Sequence[PlaceText]) -> list[str]:
@@ -123,6 +142,8 @@ def listing(view: BoardView, *, full: bool) -> list[str]:
     """A board with no drawing. Only `full` gives the order of stacks, the ground and links."""
     lying = "; ".join(by_thing(view, view.tokens) if full else _in_brief(view)) or "empty"
     lines = [f"{title_of(view)}: {lying}.", *last_sentence(view)]
+    if view.board.attributes or links_with_attributes(view.board):
+        lines += attribute_sentences([*drawn_cells(view), *links_with_attributes(view.board)])
     grounds: dict[str, list[Cell]] = defaultdict(list)
     for cell in drawn_cells(view) if full else ():
         grounds[ground_of(view, cell)].append(cell)

@@ -131,6 +131,7 @@ class _Table:
 
     def _pawns(self, field: Field, value: Any, seat: int | None) -> Iterator[_Pawn]:
         is_trail = seat is None and self._has_layers and isinstance(value, list)
+        is_aside = is_trail or self._is_a_marker(field)
         for cell, token in pawns_in(value, field.label):
             owner = seat if token.owner is None else token.owner
             if self._is_lone_field and owner is not None:  # These are the game's only pieces.
@@ -138,8 +139,12 @@ class _Table:
             elif token.kind or token.card:
                 yield _Pawn(cell, token, seat)
             else:
-                is_mark = token.mark or (is_trail and owner is None)
+                is_mark = token.mark or (is_aside and owner is None)
                 yield _Pawn(cell, replace(token, kind=field.label, mark=is_mark), seat)
+
+    def _is_a_marker(self, field: Field) -> bool:
+        """A shared cell is drawn small if it has company, so that it crowds nothing out."""
+        return not self._is_lone_field and isinstance(without_none(field.type), CellType)
 
     def views(self, board: Board, viewer: int | None) -> list[BoardView]:
         layers = [layer for layer in self.layers if whole_board(layer.board) is board]
@@ -178,7 +183,39 @@ class _Table:
             {cell: sorted(tokens[cell], key=_height) for cell in sorted(tokens, key=_in_order)},
             terrain=ground.values if ground else {},
             seat=seat,
+            samples=self._samples(board),
         )
+
+    def _samples(self, board: Board) -> tuple[Token, ...]:
+        """They depend only on the game's types and cards, and so they give nothing away."""
+        known = _known_samples(self._spec)
+        if (key := (board, len(self._seats))) not in known:
+            laid = [
+                f for f in self._fields_on(board) if any(o.board is board for o in _on_types(f))
+            ]
+            loose = [field for field in board_fields(self._spec) if not _on_types(field)]
+            fields = [*laid, *loose]
+            tokens = [token for field in fields for token in _kinds_and_tiles(self._spec, field)]
+            tokens += [token for field in fields for token in self._named_after(field)]
+            known[key] = tuple(dict.fromkeys(tokens))
+        return known[key]
+
+    def _named_after(self, field: Field) -> list[Token]:
+        """The pawns and marks whose kind is the field's label, and pieces that have no kind."""
+        kind = without_none(_own_type(field))
+        item = without_none(kind.item) if isinstance(kind, OnType | CollectionType) else kind
+        owners = list(self._seats) if field.per_seat else [None]
+        is_on, is_set = isinstance(kind, OnType), isinstance(kind, CollectionType) and kind.is_set
+        if self._is_lone_field:
+            return []
+        if is_on and isinstance(item, SeatType):
+            return [Token(0)]
+        if isinstance(item, BoolType) if is_on else is_set or isinstance(kind, CellsType):
+            return [Token(owner, field.label, mark=True) for owner in owners]
+        if isinstance(item, CellType) and not is_on:
+            is_mark = not field.per_seat and (self._has_layers or self._is_a_marker(field))
+            return [Token(owner, field.label, mark=is_mark) for owner in owners]
+        return []
 
     def _fields_on(self, board: Board) -> list[Field]:
         fields = board_fields(self._spec)
@@ -191,9 +228,11 @@ class _Table:
         return is_grid and bool(fields) and all(field.per_seat for field in fields)
 
     def _label(self, board: Board) -> str:
+        has_several = len(_whole_boards(self._spec)) > 1
+        if has_several and (name := self._spec.constants.board_names.get(board)):
+            return name.replace("_", " ").strip()
         fields = board_fields(self._spec) if self._is_lone_field else self._fields_on(board)
-        is_named = self._is_lone_field or len(_whole_boards(self._spec)) > 1
-        return fields[0].label if fields and is_named else "board"
+        return fields[0].label if fields and (has_several or self._is_lone_field) else "board"
 
     def _is_ground(self, layer: _Layer, layers: Sequence[_Layer]) -> bool:
         """Words that a cell may lack are terrain only if other things can stand on them."""
@@ -206,6 +245,24 @@ class _Table:
         is_full = len(layer.values) == len(layer.board) and "" not in layer.values.values()
         is_always = isinstance(layer.item, ChoiceType) and "" not in layer.item.values
         return is_full and (is_always or not self._is_lone_field)
+
+
+@once_per_game
+def _known_samples(spec: GameSpec) -> dict[tuple[Board, int], tuple[Token, ...]]:
+    """For each board and number of players."""
+    return {}
+
+
+def _kinds_and_tiles(spec: GameSpec, field: Field) -> Iterator[Token]:
+    """A `str` could be any word at all, so only an Enum or a Literal tells of its kinds."""
+    kinds = list(types_in(field.type))
+    is_owned = field.per_seat or any(isinstance(kind, SeatType) for kind in kinds)
+    for kind in kinds:
+        if isinstance(kind, ChoiceType) and _role(kind) == "kind" and "" not in kind.values:
+            tokens = (token for value in kind.values for token in tokens_of(value, ""))
+            yield from (Token(0 if is_owned else None, one.kind) for one in tokens if one.kind)
+    if field.has_cards or any(isinstance(kind, CardType) for kind in kinds):
+        yield from (Token(card=card) for card in spec.constants.cards)
 
 
 def _layers(
