@@ -44,13 +44,43 @@ class Siege(Game, players=2):
         self.end("a volley", winners=[seat])
 """
 
+SALT = """
+from kibitz import *
+
+LAND = Map(
+    {"Mill": "Quay, Fort", "Quay": "Tarn", "Fort": "Tarn"},
+    positions={"Mill": (0, 0), "Quay": (1, 0), "Fort": (0, 1), "Tarn": (1, 1)},
+    attributes={"price": {"Mill": 3}},
+)
+SCORE_TRACK = Route(30)
+
+
+class Salt(Game, players=4):
+    roads: On[LAND.links, Seat | None] = public({"Mill-Quay": 1})
+    marker: PerSeat[Cell] = public(SCORE_TRACK[0])
+
+    def unbuilt(self, seat):
+        return self.roads.empty
+
+    @move(road=unbuilt)
+    def build(self, seat: Seat, road: Cell):
+        self.end("a road", winners=[seat])
+
+    @move(source=LAND.named("Quay"), target=LAND.named("Tarn Fort".split()), amount=[1])
+    def ship(self, seat: Seat, source: Cell, target: Cell, amount: int):
+        self.marker[seat] = SCORE_TRACK[amount]
+        self.ask(self.left_of(seat))
+"""
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("boards")
     (folder / "siege.py").write_text(SIEGE)
+    (folder / "salt.py").write_text(SALT)
     (folder / "coast.png").write_bytes(png(60, 40))
     games = [EXAMPLES / "breakthrough.py", EXAMPLES / "lost_isle.py", FIXTURES / "beacons.py"]
+    games.append(folder / "salt.py")
     with Server(folder, *games, folder / "siege.py", write_pictured_game(folder)) as running:
         yield running
     assert "Traceback" not in running.log
@@ -182,3 +212,17 @@ def test_places_lie_at_their_pixels_of_the_picture(server, person):
     across = (mill["x"] + mill["width"] / 2 - picture["x"]) / picture["width"]
     down = (mill["y"] + mill["height"] / 2 - picture["y"]) / picture["height"]
     assert (across * 60, down * 40) == pytest.approx((50, 30), abs=0.2)
+
+
+def test_a_map_with_attributes_takes_the_room_from_a_score_track(server, person):
+    ann = person(phone=True).sit(server.table("salt", 4), 0)
+    expect(ann.page.locator(".guide")).to_have_text(
+        "Pick a link on the board to build. Or pick a place on the board to ship."
+    )
+    land, track = (one.bounding_box() for one in ann.page.locator(".board-frame").all())
+    assert land["height"] > 4 * track["height"]
+    expect(ann.page.locator(".compact .board-key")).to_have_count(0)
+    expect(ann.page.locator(".names .attributes")).to_have_text("3")
+    expect(cell(ann, "Mill")).to_have_accessible_name("Mill. Price 3. Empty. Linked to Quay, Fort.")
+    tap(ann, "Quay", "Tarn")
+    expect(cell(ann, "2")).to_have_accessible_name("2. Your marker.")

@@ -160,6 +160,7 @@ interface BoardView {
   terrain: Record<string, string>;
   last: string[];
   seat: number | null;
+  samples?: Token[]; // one of each sort of piece that may ever lie on it
 }
 type Part =
   Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | BoardView | Panel;
@@ -173,6 +174,7 @@ interface Board {
   colours: Record<string, string>;
   grows: boolean;
   picture: string; // the name of one of the game's pictures, or empty
+  attributes?: Record<string, Record<string, string>>; // by the name of a cell or a link
 }
 
 interface Picture {

@@ -8,6 +8,7 @@ import { device } from "../shell/keyboard.js";
 import { pointable } from "../table/move-builder.js";
 import { richText, seatPlaceholder, spokenText } from "../words.js";
 import { Camera } from "./camera.js";
+import { chooseCompact, isCompact } from "./compact.js";
 import { siteAfter } from "./cursor.js";
 import { drawingOf } from "./drawing.js";
 import { cellId } from "./facts.js";
@@ -52,7 +53,7 @@ export const showsCell = (viewpoint, parts) => (/** @type {string} */ key) =>
  * Those of these cells that are on this board.
  * @type {(drawing: Drawn, keys: Iterable<string>) => Site[]}
  */
-function sitesOf({ part, geometry }, keys) {
+export function sitesOf({ part, geometry }, keys) {
   const prefix = cellKey("", part.board.number);
   return [...keys].flatMap(
     (key) => (key.startsWith(prefix) && siteNamed(geometry, key.slice(prefix.length))) || [],
@@ -76,9 +77,10 @@ const lastOn = ({ part, geometry }) => part.last.flatMap((name) => siteNamed(geo
 /** @param {SceneContext} context */
 export function drawBoards(context) {
   const boards = boardsIn(context.parts);
+  chooseCompact(context.builder, boards);
   const offers = cellOffers(
     context,
-    boards.every((_, at) => stateOf(at).camera.isRoomy),
+    boards.every((part, at) => isCompact(part) || stateOf(at).camera.isRoomy),
   );
   return boards.map((part, at) => drawBoard(context, part, at, offers, boards.length > 1));
 }
@@ -117,7 +119,10 @@ function drawBoard(context, part, number, offers, isCaptioned) {
     state.camera.step(factor, actionOn(context, drawing));
   return h(
     `div.board.${part.board.shape}-board`,
-    { key: number, class: { offering: offered.length > 0, labelled: isCaptioned } },
+    {
+      key: number,
+      class: { offering: offered.length > 0, labelled: isCaptioned, compact: isCompact(part) },
+    },
     h(
       "div.board-frame",
       { style: { "--aspect": drawing.geometry.box.width / drawing.geometry.box.height } },

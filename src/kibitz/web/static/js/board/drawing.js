@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { capitalise, richText, spokenText } from "../words.js";
-import { cellFacts } from "./facts.js";
+import { asStrip, isCompact } from "./compact.js";
+import { cellFacts, shortAttributes } from "./facts.js";
 import { coordinatesOf, geometryOf, outline, rounded, siteNamed } from "./geometry.js";
 import { lettersFor, pieceIcon } from "./pieces.js";
 import { isDark, looksOf } from "./terrain.js";
@@ -18,18 +19,21 @@ import { drawTokens, hasTile, isTile } from "./tokens.js";
  */
 /** @typedef {Drawing & {ground: Tag, pieces: Tag, key: Tag[], spoken: (name: string) => string}} Drawn */
 
-/** @type {WeakMap<BoardView, Drawn>} */
-const drawn = new WeakMap();
+/** @type {WeakMap<BoardView, Drawn>[]} At full size, and compact. */
+const drawn = [new WeakMap(), new WeakMap()];
 /** All that this page has shown, so that nothing changes its look when another leaves the board. */
-const met = { kinds: new Set(), owned: new Set(), grounds: new Set() };
+const met = { kinds: new Set(), grounds: new Set() };
+/** @type {Map<number, Set<string>>} The kinds of the players' pieces, by each board's number. */
+const ownedKinds = new Map();
 
 /**
  * @param {Viewpoint} viewpoint
  * @param {BoardView} part
  */
 export function drawingOf(viewpoint, part) {
-  const known = drawn.get(part) ?? draw(viewpoint, part);
-  drawn.set(part, known);
+  const cache = drawn[Number(isCompact(part))];
+  const known = cache.get(part) ?? draw(viewpoint, part);
+  cache.set(part, known);
   return known;
 }
 
@@ -39,18 +43,27 @@ export function drawingOf(viewpoint, part) {
  * @returns {Drawn}
  */
 function draw(viewpoint, part) {
-  const [{ game }, geometry] = [viewpoint, geometryOf(viewpoint.game, part.board)];
+  const { game } = viewpoint;
+  const geometry = geometryOf(game, isCompact(part) ? asStrip(part.board) : part.board);
   const pieces = Object.values(part.tokens).flatMap((all) => all.filter((one) => !isTile(one)));
   // Black and white stones need no letters. Other colours do, for those who can't tell them apart.
   const isStone = (/** @type {Token} */ { owner, kind = "" }) =>
     owner === undefined && /^(black|white)$/i.test(kind);
-  for (const one of pieces) if (one.kind && !isStone(one)) met.kinds.add(one.kind);
-  for (const { owner, kind = "" } of pieces) if (owner !== undefined) met.owned.add(kind);
+  const sorts = [...(part.samples ?? []), ...pieces];
+  for (const one of sorts) if (one.kind && !isStone(one)) met.kinds.add(one.kind);
+  const owned = ownedKinds.get(part.board.number) ?? new Set();
+  ownedKinds.set(part.board.number, owned);
+  // A road is told from a piece by where it lies.
+  const standing = part.board.cells.flatMap((name) =>
+    Object.hasOwn(part.tokens, name) ? part.tokens[name] : [],
+  );
+  for (const one of [...(part.samples ?? []), ...standing])
+    if (one.owner !== undefined && !isTile(one)) owned.add(one.kind ?? "");
   for (const name of Object.values(part.terrain)) met.grounds.add(name);
   // If the players' pieces are all of one kind, it goes without saying.
   const isObvious = (/** @type {string} */ kind) =>
-    met.owned.size === 1 &&
-    met.owned.has(kind) &&
+    owned.size === 1 &&
+    owned.has(kind) &&
     /\p{L}{3}/u.test(kind) &&
     !pieces.some((one) => one.kind === kind && one.owner === undefined);
   const letters = lettersFor([...met.kinds].filter((kind) => !isObvious(kind)));
@@ -83,7 +96,7 @@ function draw(viewpoint, part) {
       last.map((site) =>
         h("path.last", {
           d: outline(geometry, site, site.ends ? 0 : inset),
-          class: { clear: hasTile(part, site) },
+          class: { clear: hasTile(part, site) || Boolean(site.ends) },
         }),
       ),
     ),
@@ -219,6 +232,12 @@ function drawKey(viewpoint, { part, game, looks, letters }, pieces) {
     });
   const kinds = [...letters]
     .filter(([kind, short]) => kind !== short && pieces.some((one) => one.kind === kind))
-    .map(([kind]) => entry(pieceIcon(game, { kind }, letters), kind));
-  return [...grounds, ...kinds];
+    .map(([kind]) => {
+      // The picture is of a piece that can be found on the board, and of mine if I have one.
+      const owners = pieces.filter((one) => one.kind === kind).map(({ owner }) => owner);
+      const owner = owners.find((seat) => seat === viewpoint.seat) ?? owners.toSorted()[0];
+      return entry(pieceIcon(game, { kind, owner }, letters), kind);
+    });
+  const labels = shortAttributes(part.board).map(capitalise).join(" · ");
+  return [...grounds, ...kinds, ...(labels ? [h("li", {}, `Small print: ${labels}`)] : [])];
 }

@@ -3,6 +3,8 @@
 import { describedCard } from "../pieces/cards.js";
 import { capitalise, formatValue, seatPlaceholder } from "../words.js";
 
+const SHORT = 3; // characters
+
 /**
  * A cell's ground and all that lies on it, from the top down. Seats are not yet given their names.
  * @param {Viewpoint} viewpoint
@@ -16,10 +18,39 @@ export function cellFacts(viewpoint, { tokens, terrain, last, board }, name) {
   );
   return sentences([
     Object.hasOwn(terrain, name) && terrain[name],
+    ...attributesAt(board, name).map((pair) => pair.join(" ")),
     Object.hasOwn(tokens, name) ? tokenFacts(viewpoint, tokens[name]) : "empty",
     last.includes(name) && "part of the last move",
     linked.length > 0 && `linked to ${linked.join(", ")}`,
   ]);
+}
+
+/**
+ * The label and the value of each of a cell's fixed attributes.
+ * @type {(board: Board, name: string) => [string, string][]}
+ */
+export const attributesAt = ({ attributes = {} }, name) =>
+  Object.hasOwn(attributes, name) ? Object.entries(attributes[name]) : [];
+
+/**
+ * The labels of the attributes that are short enough to be written on the board.
+ * @param {Board} board
+ */
+export function shortAttributes(board) {
+  const pairs = board.cells.flatMap((name) => attributesAt(board, name));
+  const long = new Set(pairs.filter(([, value]) => value.length > SHORT).map(([label]) => label));
+  const labels = [...new Set(pairs.map(([label]) => label))].filter((label) => !long.has(label));
+  return labels.slice(0, board.shape === "map" ? 3 : 2);
+}
+
+/**
+ * Those attributes of one cell, as in "4 · 2". It is empty if the cell has none of them.
+ * @type {(board: Board, labels: string[], name: string) => string}
+ */
+export function attributeLine(board, labels, name) {
+  const values = new Map(attributesAt(board, name));
+  if (!labels.some((label) => values.has(label))) return "";
+  return labels.map((label) => values.get(label) ?? "–").join(" · ");
 }
 
 /** @type {(viewpoint: Viewpoint, tokens: Token[]) => string} */

@@ -2,6 +2,7 @@
 // so they are laid out afresh for each scale, and those that have no room wait for a closer one.
 
 import { h } from "../dom.js";
+import { attributeLine, shortAttributes } from "./facts.js";
 import { coordinatesOf, PITCH, rounded } from "./geometry.js";
 
 /** @typedef {import("./geometry.js").Geometry} Geometry */
@@ -47,12 +48,29 @@ export function wrapped(text, letters, most, longest) {
  * @returns {Names}
  */
 export function drawNames({ geometry, part }, scale) {
+  const labels = shortAttributes(part.board);
+  const lineOf = (/** @type {Site} */ { name }) => attributeLine(part.board, labels, name);
+  const { tags, isCrowded } = drawCellNames(geometry, part, scale, lineOf);
+  const font = rounded(Math.max(SMALLEST / scale, 20));
+  const written = (labels.length && !geometry.hasNames ? [...geometry.cells.values()] : []).map(
+    (site) => {
+      const line = lineOf(site);
+      const fits = line && font < geometry.radius && widthOf(line) * font < 1.9 * geometry.radius;
+      const y = rounded(site.y - geometry.radius + font * 0.7);
+      return fits && h("text.place-name.attributes", { x: site.x, y, "font-size": font }, line);
+    },
+  );
+  return { tags: [tags, written], isCrowded };
+}
+
+/** @type {(geometry: Geometry, part: BoardView, scale: number, lineOf: (site: Site) => string) => Names} */
+function drawCellNames(geometry, part, scale, lineOf) {
   const sites = [...geometry.cells.values()];
   const sized = (/** @type {number} */ units) =>
     rounded(Math.min(Math.max(units * scale, SMALLEST), LARGEST) / scale);
   if (geometry.hasAxes)
     return { tags: drawAxes(geometry, Math.min(sized(24), 40)), isCrowded: false };
-  if (geometry.hasNames) return drawPlaceNames(geometry, sized(20), scale);
+  if (geometry.hasNames) return drawPlaceNames(geometry, sized(20), scale, lineOf);
   const { isTiled, radius } = geometry;
   const font = sized(isTiled ? 17 : 24);
   if (isTiled && font > 0.6 * radius) return { tags: [], isCrowded: false };
@@ -96,10 +114,10 @@ function drawAxes({ cells, shape, box }, font) {
 }
 
 /**
- * Each name goes on the side of its place where it covers the least.
- * @type {(geometry: Geometry, font: number, scale: number) => Names}
+ * Each name goes on the side of its place where it covers the least, with its attributes below it.
+ * @type {(geometry: Geometry, font: number, scale: number, lineOf: (site: Site) => string) => Names}
  */
-function drawPlaceNames({ cells, links, radius, box }, font, scale) {
+function drawPlaceNames({ cells, links, radius, box }, font, scale, lineOf) {
   const sites = [...cells.values()];
   // A box is its middle, half its width and half its height.
   const taken = sites.map(({ x, y }) => [x, y, radius * 0.85, radius * 0.85]);
@@ -118,8 +136,12 @@ function drawPlaceNames({ cells, links, radius, box }, font, scale) {
     const isNear = (/** @type {number[]} */ [x, y, wide, high]) =>
       Math.abs(x - site.x) < reach + wide && Math.abs(y - site.y) < reach + high;
     const [boxes, points] = [taken.filter(isNear), onLinks.filter(isNear)];
-    const choices = LINES.flatMap((letters, narrowing) => {
-      const lines = wrapped(site.name, letters, 3, LINES[0] + 5);
+    const extras = lineOf(site) ? [lineOf(site), ""] : [""];
+    const forms = extras.flatMap((extra) => LINES.map((letters) => ({ extra, letters })));
+    const choices = forms.flatMap(({ extra, letters }, form) => {
+      const lines = [...wrapped(site.name, letters, 3, LINES[0] + 5), ...(extra ? [extra] : [])];
+      // Attributes are left out only if there is no room for them.
+      const narrowing = form < LINES.length ? form : form + 50;
       const across = (Math.max(...lines.map(widthOf)) + 0.4) * font * 0.5;
       const down = lines.length * font * LEADING * 0.5;
       return SIDES.map(([right, below], order) => {
@@ -132,17 +154,20 @@ function drawPlaceNames({ cells, links, radius, box }, font, scale) {
         const isOutside = y - down < box.top || y + down > box.top + box.height;
         const clashes = boxes.filter(covers).length + Number(isOutside);
         const cost = 100 * clashes + points.filter(covers).length + order * 0.45 + narrowing;
-        return { x, y, across, down, lines, clashes, cost };
+        return { x, y, across, down, lines, extra, clashes, cost };
       });
     });
-    const { x, y, across, down, lines, clashes } = choices.reduce((best, one) =>
+    const { x, y, across, down, lines, extra, clashes } = choices.reduce((best, one) =>
       one.cost < best.cost ? one : best,
     );
     if (clashes && !isRoomy) return void (isCrowded = true);
+    if (extra !== extras[0] && !isRoomy) isCrowded = true;
     taken.push([x, y, across, down]);
     return lines.map((line, at) => {
       const top = y + (at - (lines.length - 1) / 2) * font * LEADING;
-      return h("text.place-name", { x: rounded(x), y: rounded(top), "font-size": font }, line);
+      const tag =
+        extra && at === lines.length - 1 ? "text.place-name.attributes" : "text.place-name";
+      return h(tag, { x: rounded(x), y: rounded(top), "font-size": font }, line);
     });
   });
   return { tags, isCrowded };

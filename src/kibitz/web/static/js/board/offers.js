@@ -134,6 +134,16 @@ const offersAt = (builder, kinds, at) =>
 /** @type {(builder: MoveBuilder, ways: Move[][], at: number) => Offer} */
 function offerOf(builder, ways, at) {
   const [[move]] = ways;
+  // Parts that leave no choice are skipped, so this cell may be the last thing to choose.
+  if (
+    ways.length === 1 &&
+    ways[0].length === 1 &&
+    at === builder.values.length &&
+    move.values.length > at + 1
+  ) {
+    const whole = builder.offer(move.verb, move.values[at]);
+    if (whole.move) return whole;
+  }
   if (ways.length > 1 || move.values.length > at + 1)
     return { act: () => builder.narrow(beginnings(ways, at)) };
   return move.text.endsWith(MORE) ? { act: () => builder.take(move) } : builder.offerMove(move);

@@ -1,6 +1,7 @@
 // Laying out any scene: the goal, the rivals' panels, the middle of the table, and my own panel.
 
-import { drawBoards } from "../board/board.js";
+import { boardsIn, drawBoards } from "../board/board.js";
+import { isCompact } from "../board/compact.js";
 import { h } from "../dom.js";
 import { drawPanel } from "./panel.js";
 import { drawParts, isFigure } from "./parts.js";
@@ -79,7 +80,12 @@ export function drawScene(context, standing, goal) {
       h("div.panels", {}, seated(rivals)),
       (things.length > 0 || !boards.length) && middle,
     ]),
-    boards.length > 0 && h("div.boards", {}, boards),
+    boards.length > 0 &&
+      h(
+        "div.boards",
+        { class: { "with-compact": boardsIn(context.parts).some(isCompact) } },
+        boards,
+      ),
     mine >= 0 && pane("own", seated([panels[mine]])),
   );
 }

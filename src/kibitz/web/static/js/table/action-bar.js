@@ -1,5 +1,8 @@
 // The bar under the table: what is asked, the controls to answer with, and the news or a preview.
 
+import { boardsIn, sitesOf } from "../board/board.js";
+import { drawingOf } from "../board/drawing.js";
+import { cellOf } from "../board/offers.js";
 import { h, submitted } from "../dom.js";
 import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
@@ -22,6 +25,7 @@ import { undoButton, undoOutcome } from "./undo.js";
 const NEWS = 30; // lines
 const SLOW_BOT = 4; // seconds
 const NOT_A_NOUN = /\b(to|from|at|on|onto|into|via|where|here|there)$|^.$/;
+const A_START = /^(source|src|origin|start|from)$/;
 
 /**
  * @param {TableClient} client
@@ -150,23 +154,43 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
  * @param {SceneContext} context
  * @param {number[]} verbs
  */
-function howToPick({ builder, cellVerbs }, verbs) {
+function howToPick({ builder, cellVerbs, parts, viewpoint }, verbs) {
   const { game, openVerbs } = builder;
   const answer = verbs.find((verb) => game.verbs[verb].built_in);
   if (answer !== undefined && cellVerbs.includes(answer)) return ["Pick on the board."];
   if (answer !== undefined) return [howToChoose(builder, answer)];
+  /** What the cells that a kind of move can go on with have in common. */
+  const nounFor = (/** @type {number} */ verb) => {
+    const keys = new Set(
+      builder.matching(verb).flatMap((move) => cellOf(game, move, builder.values.length) ?? []),
+    );
+    const sites = boardsIn(parts).flatMap((part) =>
+      sitesOf(drawingOf(viewpoint, part), keys).map(({ name, ends }) => ({
+        ends,
+        tokens: Object.hasOwn(part.tokens, name) ? part.tokens[name] : [],
+      })),
+    );
+    if (sites.every(({ ends }) => ends)) return "a link";
+    const isMine = (/** @type {Token} */ one) =>
+      one.owner === viewpoint.seat && one.count === undefined;
+    return sites.every(({ tokens }) => tokens.some(isMine)) ? "a piece" : "a place";
+  };
   const cellNames = new Set(cellVerbs.map((verb) => builder.nextPart(verb)?.name));
+  const isStart = (/** @type {number} */ verb) =>
+    cellVerbs.includes(verb) && A_START.test(builder.nextPart(verb)?.name ?? "");
+  const hasOneVerb = game.verbs.filter((verb) => !verb.built_in).length === 1;
   const whatFor = (/** @type {number} */ verb) => {
     const { kind, name = "" } = builder.nextPart(verb) ?? {};
     if (kind === "seat") return "a player";
-    if (cellVerbs.includes(verb) && (cellNames.size > 1 || NOT_A_NOUN.test(name))) return "a place";
+    if (cellVerbs.includes(verb) && (cellNames.size > 1 || NOT_A_NOUN.test(name) || isStart(verb)))
+      return nounFor(verb);
     if (kind === "cards") return name.endsWith("s") ? name : `cards for “${name}”`;
     return `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
   };
   return [...new Set(verbs.map(whatFor))].map((what, at) => {
     const alike = verbs.filter((one) => whatFor(one) === what);
     const where = alike.every((one) => cellVerbs.includes(one)) ? "on the board" : "above";
-    if (builder.verb !== null) return `Pick ${what} ${where}.`;
+    if (builder.verb !== null || (hasOneVerb && isStart(alike[0]))) return `Pick ${what} ${where}.`;
     const names = alike.map((one) => game.verbs[one].name);
     const opening = at || openVerbs.length > verbs.length ? "Or pick" : "Pick";
     return `${opening} ${what} ${where} to ${cellVerbs.length > 2 ? listed(names, "disjunction") : names.join(" or ")}.`;
