@@ -21,12 +21,12 @@ SIDEWAYS[0x0112] = 6
 @pytest.mark.parametrize(
     ("content", "info"),
     [
-        (saved("png"), ("image/png", 60, 40)),
-        (saved("jpeg"), ("image/jpeg", 60, 40)),
-        (saved("jpeg", exif=SIDEWAYS), ("image/jpeg", 40, 60)),
-        (saved("webp"), ("image/webp", 60, 40)),
-        (saved("webp", lossless=True), ("image/webp", 60, 40)),
-        (saved("webp", "RGBA"), ("image/webp", 60, 40)),
+        (saved("png"), (60, 40)),
+        (saved("jpeg"), (60, 40)),
+        (saved("jpeg", exif=SIDEWAYS), (40, 60)),
+        (saved("webp"), (60, 40)),
+        (saved("webp", lossless=True), (60, 40)),
+        (saved("webp", "RGBA"), (60, 40)),
     ],
     ids=["png", "jpeg", "sideways", "lossy", "lossless", "clear"],
 )

@@ -15,13 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+_FORMATS = ["PNG", "JPEG", "WEBP"]
 _ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)  # an Exif tag, and its values that swap the sides
 _QUALITY = 78
 
 
 class ImageInfo(NamedTuple):
-    media_type: str
     width: int  # as a browser shows it, so a photograph that is stored sideways is turned
     height: int
 
@@ -43,8 +42,7 @@ def image_info(content: bytes, longest_side: int) -> ImageInfo:
             width, height = (height, width) if _is_sideways(image) else (width, height)
             image.draft(None, (1, 1))
             image.load()
-        # Pillow calls a JPEG that has a preview in it an MPO.
-        return ImageInfo(_MEDIA_TYPES.get(image.format or "", "image/jpeg"), width, height)
+        return ImageInfo(width, height)
 
 
 def decoded(content: bytes, width: float, height: float) -> Image:
@@ -77,7 +75,7 @@ def _opened(content: bytes) -> Iterator[Image]:
     from PIL import Image, UnidentifiedImageError
 
     try:
-        yield Image.open(io.BytesIO(content), formats=list(_MEDIA_TYPES))
+        yield Image.open(io.BytesIO(content), formats=_FORMATS)
     except BadImage:
         raise
     except UnidentifiedImageError:

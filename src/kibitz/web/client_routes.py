@@ -1,7 +1,6 @@
 """Routes for our own client. They change when it does, and are no promise."""
 
 import asyncio
-from operator import attrgetter
 from typing import Annotated, Any
 
 import segno
@@ -93,11 +92,9 @@ async def send_picture(
     pictures = await asyncio.to_thread(host.game_store.pictures, loaded) if loaded else {}
     for picture in pictures.values():
         if picture.digest == digest:
-            if reduced and max(picture.width, picture.height) > MAP_SIDE:
-                copy = await asyncio.to_thread(picture.reduced, MAP_SIDE)
-                return Response(copy, headers=_KEPT, media_type="image/webp")
-            content = await asyncio.to_thread(attrgetter("content"), picture)
-            return Response(content, headers=_KEPT, media_type=picture.media_type)
+            # It is always a copy, since a photograph's own file may say where it was taken.
+            copy = await asyncio.to_thread(picture.reduced, MAP_SIDE * (1 if reduced else 2))
+            return Response(copy, headers=_KEPT, media_type="image/webp")
     raise HTTPException(404, "this table's game has no such picture")
 
 

@@ -30,7 +30,6 @@ _CACHED = 4 * limits.PICTURES  # Only what is known of a picture is kept, and no
 class Picture:
     name: str
     path: Path
-    media_type: str
     width: int
     height: int
     digest: str  # of its content
