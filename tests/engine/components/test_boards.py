@@ -124,6 +124,12 @@ def test_a_loop_comes_round_and_an_open_route_ends():
     assert line["Bridge"].step(Direction.FORWARD, 2) is None
 
 
+def test_a_name_with_a_space_is_one_cell_but_two_numbers_are_two():
+    assert names(Route(["Start", "Old Inn"]).named("old inn")) == "Old Inn"
+    for board in (Route(12), Map({"1": "2", "2": "12"})):
+        assert names(board.named("1 2")) == names(board.named("1, 2")) == "1 2"
+
+
 def test_a_map_has_links_that_run_both_ways():
     assert names(TOWNS["quay"].neighbours) == "Old Mill Ford"
     road = TOWNS["Ford"].link(TOWNS["Old Mill"])

@@ -13,7 +13,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.boards.cells import BUILT_IN, Cell, Cells, from_bits
 from kibitz.engine.components.boards.directions import Direction
 from kibitz.engine.errors import RulesError
-from kibitz.util.text import quoted, squash, suggestion
+from kibitz.util.text import quoted, squash, suggestion, words
 
 COMPILED_AS_WRITTEN = True
 Named = str | Iterable[str]  # names in a list, or in one string with spaces or commas between
@@ -131,7 +131,8 @@ class Board:
         if isinstance(names, Cell | Cells):
             return Cells(names)
         if isinstance(names, str):
-            is_one = self._key(names) in self._by_name and self.shape == "map"
+            whole = self._by_name.get(self._key(names))  # "1 2" is not the space 12.
+            is_one = whole is not None and len(words(whole.name)) >= len(words(names))
             names = [names] if is_one else names.split("," if "," in names else None)
         if not isinstance(names, Iterable):
             raise RulesError(f'name some cells, as in "a1 b2", and not {quoted(names)}')
