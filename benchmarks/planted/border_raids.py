@@ -11,7 +11,7 @@ Tied players share the points. Then all the cards are shuffled, and the lead pas
 from kibitz import Card, Game, Hand, PerSeat, Pile, Seat, hidden, move, private, public, read_cards
 
 # Strength + loot + 0.75 * sabotage + rally + 2 * spread is about 6.
-CARDS = read_cards("marches.csv")
+CARDS = read_cards("border_raids.csv")
 PRIZES = (12, 15, 18)
 ROUNDS, HAND = 3, 5
 

@@ -1,6 +1,7 @@
 """Schemathesis on every route of a real server: no 5xx, no traceback, and every refusal plain."""
 
 import copy
+import hashlib
 
 import pytest
 import requests
@@ -12,6 +13,7 @@ from schemathesis import GenerationMode
 
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.web import api, client_routes
+from pictures import png, write_pictured_game
 from serving import Server
 
 from .fuzzing import EFFORT, ODD_NUMBERS, assert_plain, cases, json_values, texts
@@ -23,6 +25,7 @@ ROUTES = [
     for route in (*api.play_router.routes, *api.router.routes, *client_routes.router.routes)
     for method in route.methods
 ]
+PICTURE = png(60, 40)
 # A schema can't guess these, and without them a request stops at the first check.
 LIKELY = {
     "game": [*built_in_names(), "un-desk"],
@@ -50,7 +53,9 @@ def private_schema():
 
 @pytest.fixture(scope="module")
 def own_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("fuzzed")) as server:
+    folder = tmp_path_factory.mktemp("fuzzed")
+    (folder / "coast.png").write_bytes(PICTURE)
+    with Server(folder, write_pictured_game(folder)) as server:
         yield server
 
 
@@ -89,6 +94,8 @@ def aim(case, table):
     for values in (case.path_parameters, case.query):
         for name in {"table_id", "table", "ids"}.intersection(values or ()):
             values[name] = table.id
+    if "digest" in (case.path_parameters or ()):
+        case.path_parameters["digest"] = hashlib.sha256(PICTURE).hexdigest()
 
 
 def _is_json(value):
@@ -97,6 +104,8 @@ def _is_json(value):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_no_request_breaks_a_route(own_server, operations, tables, route):
+    if "{digest}" in route:
+        tables = [*tables, own_server.table("coast", 2)]
     generated = st.one_of(*map(operations[route].as_strategy, GenerationMode))
     statuses = set()
 

@@ -1,6 +1,7 @@
 """A state is cloned, viewed by a seat, and filled in for a bot."""
 
 import copy
+import gc
 import random
 import sys
 
@@ -48,11 +49,13 @@ def everything(match):
 
 def calls_made_by(work):
     calls = []
+    gc.disable()  # A collection would run other tests' finalisers, and they would be counted.
     sys.setprofile(lambda *_: calls.append(1))
     try:
         work()
     finally:
         sys.setprofile(None)
+        gc.enable()
     return len(calls)
 
 
