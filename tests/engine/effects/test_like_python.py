@@ -4,6 +4,7 @@ import pytest
 
 import kibitz
 from kibitz.compiler.machine import why_not_compiled
+from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
 from support import play_both_ways
 
@@ -64,13 +65,39 @@ def written(game_file, lines):
             1,
             [4],
         ),
+        (
+            ["n = len(self.log)", WAIT, "def more(k=n): return k + 1", "self.log = [more()]", WAIT],
+            2,
+            [4],
+        ),
+        (["n = 5", "def f(k=2): return k * n", WAIT, "self.log = [f()]"], 1, [10]),
     ],
-    ids=["recursion", "del", "count", "cycle", "star", "break in with"],
+    ids=["recursion", "del", "count", "cycle", "star", "break in with", "default", "def"],
 )
 def test_it_does_what_python_would(game_file, lines, questions, log):
     match = play_both_ways(written(game_file, lines), *["yes"] * questions)
     assert match.result
     assert match.position()["log"] == log
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["def f(k=len(self.log)): return k", "self.log.clear()", WAIT, "self.log = [f()]"],
+        ["def f(): return 1", "n = f()", WAIT, "def f(): return 2", "self.log = [n + f()]"],
+    ],
+    ids=["default", "defined twice"],
+)
+def test_a_def_takes_effect_where_it_stands(game_file, lines):
+    match = kibitz.new_match(written(game_file, lines))
+    match.play(0, "yes")
+    assert match.position()["log"] == [3]
+
+
+@pytest.mark.parametrize("made", ["def f(a=self.log): return a", "f = lambda a=self.log: a"])
+def test_a_function_whose_default_is_part_of_the_game_is_not_kept(game_file, made):
+    with pytest.raises(RulesError, match="a function that was made during play"):
+        kibitz.new_match(written(game_file, [made, WAIT, "f().clear()"]))
 
 
 def test_a_bot_takes_over_in_a_loop_over_the_seats(game_file):

@@ -129,7 +129,7 @@ def resolved(value: Any, game: Game) -> Any:
 def _why_unsaveable(value: object) -> str:
     if isinstance(value, Iterator):
         return "a generator; put it in list(...)"
-    if isinstance(value, FunctionType) and value.__closure__:
+    if isinstance(value, FunctionType) and _may_hold_state(value):
         return "a function that was made during play; use a method, or make a list with it first"
     if isinstance(value, MethodType) and (
         isinstance(value.__self__, Zone | InPlay) or is_nested(value.__self__)
@@ -139,3 +139,10 @@ def _why_unsaveable(value: object) -> str:
     if isinstance(value, Zone | InPlay | Game) or (is_designers and not hasattr(value, "_value_")):
         return f"a {type(value).__name__} that was made during play; use a dataclass or a tuple"
     return ""
+
+
+def _may_hold_state(function: FunctionType) -> bool:
+    defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+    is_inner = "<locals>" in function.__code__.co_qualname
+    can_change = any(isinstance(one, (*_PLACES, Game)) or is_nested(one) for one in defaults)
+    return bool(function.__closure__) or (is_inner and can_change)

@@ -3,7 +3,12 @@
 import ast
 from collections.abc import Mapping, Sequence, Set
 
-from kibitz.engine.analysis.coroutines.syntax import awaited_in, jumps_out, names_read
+from kibitz.engine.analysis.coroutines.syntax import (
+    awaited_in,
+    jumps_out,
+    names_read,
+    read_when_defined,
+)
 from kibitz.engine.analysis.scopes import bound_names
 
 
@@ -32,6 +37,8 @@ class Liveness:
                 return self._loops[-1][isinstance(line, ast.Continue)]
             case ast.Return() | ast.Raise():
                 return self._reads(line)
+            case ast.If(ast.Constant(True), body):
+                return self._block(body, live)
             case ast.If(test, body, otherwise):
                 return self._before(test, self._block(body, live) | self._block(otherwise, live))
             case ast.While() | ast.For():
@@ -42,6 +49,8 @@ class Liveness:
                     inside = self._block(case.body, live) | self._reads(*filter(None, [case.guard]))
                     needed |= inside - set(bound_names([case.pattern])) | self._reads(case.pattern)
                 return needed | self._reads(subject)
+            case ast.FunctionDef():
+                return live - {line.name} | self._reads(line, *read_when_defined(line))
             case ast.Assign() | ast.AnnAssign(value=ast.expr()):
                 targets = line.targets if isinstance(line, ast.Assign) else [line.target]
                 live = live - set(bound_names(targets))

@@ -3,6 +3,7 @@
 import ast
 import copy
 import inspect
+from collections import Counter
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -20,6 +21,7 @@ from kibitz.engine.analysis.coroutines.syntax import (
     constant,
     name,
     names_read,
+    read_when_defined,
 )
 from kibitz.engine.analysis.instrumentation import function_from
 from kibitz.engine.analysis.problems import put_off
@@ -133,6 +135,22 @@ def with_body(tree: ast.FunctionDef, body: list[ast.stmt], *parameters: str) -> 
     return ast.fix_missing_locations(tree)
 
 
+def _pin_definitions(body: list[ast.stmt], parameters: list[str]) -> list[ast.stmt]:
+    """A `def` at the top level is run again at each site, unless this has put it under an `if`.
+
+    That is done if it matters when it runs: if its name is used twice, or if its defaults come from
+    the game or from a variable.
+    """
+    bound = Counter([*parameters, *bound_names(body)])
+    return [
+        ast.copy_location(ast.If(constant(True), [line], []), line)
+        if isinstance(line, ast.FunctionDef)
+        and (bound[line.name] > 1 or names_read(*read_when_defined(line)) & bound.keys())
+        else line
+        for line in body
+    ]
+
+
 def _coroutine(function: FunctionType, tree: ast.FunctionDef) -> Coroutine:
     file, parameters = function.__code__.co_filename, parameters_of(tree)
     if not parameters or tree.args.kwarg:
@@ -141,6 +159,7 @@ def _coroutine(function: FunctionType, tree: ast.FunctionDef) -> Coroutine:
     game = "game" if "game" in parameters else parameters[0]
     parameters.remove(game)
     body = hoist_awaits(tree.body, game, file, outer_names(function))
+    body = _pin_definitions(body, parameters_of(tree))
     ast.fix_missing_locations(with_body(tree, body))
     functions = {one.name: names_read(one) for one in body if isinstance(one, ast.FunctionDef)}
     variables = {*parameters, *bound_names(body)} - {game, *functions}

@@ -50,6 +50,12 @@ def names_read(*nodes: ast.AST) -> set[str]:
     return {one.id for one in (*used, *updated)}
 
 
+def read_when_defined(function: ast.FunctionDef) -> list[ast.expr]:
+    """Its decorators and its defaults."""
+    given = function.args
+    return [*function.decorator_list, *given.defaults, *filter(None, given.kw_defaults)]
+
+
 def _is_update(node: ast.AST) -> bool:
     return isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
 
