@@ -1,6 +1,6 @@
 """Measure board games beside OpenSpiel's C++, and how their cost grows. It prints Markdown.
 
-Run `.venv/bin/python benchmarks/board_speed.py` on an idle machine, where it takes about three
+Run `.venv/bin/python benchmarks/board_speed.py` on an idle machine, where it takes about four
 minutes. Name sections to run only those: boards, lists, growth. The games in `plain_lists` use no
 board: only list fields, constant tables and ordinary loops. All are timed as in `speed.py`.
 """
@@ -26,6 +26,7 @@ BOARDS = [
 LISTS = [
     Example(f"{PLAIN}tic_tac_toe", "tic_tac_toe", 24_000_000, 1_000_000),
     Example(f"{PLAIN}connect_four", "connect_four", 5_000_000, 150_000),
+    Example(f"{PLAIN}every_line", "connect_four", 5_000_000, 150_000),
     Example(f"{PLAIN}reversi", "othello", 100_000, 4_000),
     Example(f"{PLAIN}breakthrough", "breakthrough", 500_000, 25_000),
     Example(f"{PLAIN}hex", "hex", 250_000, 25_000),
@@ -63,7 +64,7 @@ def beside_open_spiel(what: str, games: Sequence[Example]) -> None:
             ours = game.games / statistics.median(run.cpu for run, _ in pairs)
             theirs = statistics.median(rate for _, rate in pairs)
             ratios.append(ours / theirs)
-            yield game.peer, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ratios[-1]:.1f}"
+            yield Path(game.name).name, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ratios[-1]:.1f}"
         yield "geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}"
 
     title = f"Random games per CPU second, {what}. Kibitz's time is all of `kibitz simulate "

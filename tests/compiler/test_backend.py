@@ -83,7 +83,7 @@ def test_each_intrinsic_has_llvm_that_takes_as_many_arguments():
             name: function.__code__.co_argcount
             for name, function in functions
             if function.__module__ == module.__name__
-            if name not in ("to_int64", "memory_at") and not name.startswith("_")
+            if name not in ("to_int64", "memory_at", "unrolled") and not name.startswith("_")
         }
 
     assert arities(intrinsics) == arities(llvm_intrinsics)

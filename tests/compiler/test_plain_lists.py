@@ -122,6 +122,33 @@ AGREED = {
         self.out = [a * 10 + b for a in (-2, 0, 1, 2, 0) for b in reversed([1, -1, 2])]
         self.out += [*reversed((2, -2, 1)), *(-1, 3)]
     """,
+    "an unrolled loop goes on, stops and returns": """
+        def first_with(n):
+            for number, (a, b, c) in enumerate(LINES):
+                if n in (a, b, c): return number
+            return -1
+        for line in reversed(LINES):
+            if line[0] == 0 and line[1] == 4: continue
+            self.out += [self.at(i) for i in line]
+            if line[0] == 3: break
+        else: self.out.append(77)
+        self.out += [first_with(n) for n in (0, 5, 99, -3, 7)]
+    """,
+    "an unrolled loop reads other tables, and its rows outlast it": """
+        kept = []
+        for rays in RAYS:
+            for ray in rays:
+                kept.append(ray)
+                self.out += [sum(NEAR[self.count + 4]), len(ray), *RAYS[len(kept) % 2][0]]
+        self.out += [i for ray in kept for i in ray]
+        self.out += [a * b for a, _, _ in LINES for b, _, _ in LINES]
+        lazy = (sum(line) for line in LINES)
+        self.out += [next(lazy), next(lazy), *lazy]
+    """,
+    "a set that is written out": """
+        n = self.board[3]
+        self.out = [*{n, 2, n + 1, -n}, len({(n, 1), (2, 1), (1, n)}), len({n, None, 2})]
+    """,
     "functions that call each other from loops": """
         self.out = [even(n) * n + odd(n) * (n > 3) for n in range(7)]
     """,
@@ -141,6 +168,7 @@ FAULTY = {
     "if self.board[0]: self.count = self.board[8] + 1": "range declared",
     "self.count = all(self.board[i] < 2 for i in LINES[self.count + 2])": "index",
     "if self.board[0]: self.count = self.at(-10)": "index",
+    "self.count = any(self.board[c] > 5 for _, _, c in LINES)": "index",
     "self.count = SPOTS[self.count, self.count]": "not there",
     "self.count = SPOTS[self.count, 3]": "not there",
     "self.count = self.grows[1]": "index",
@@ -204,3 +232,17 @@ def test_an_edit_to_the_numbers_in_a_flat_table_needs_no_new_compile(game_file):
         for name, costs in (("cheap", [1, 2, 3]), ("dear", [5, 70, 9]))
     )
     assert one == other
+
+
+def test_an_edit_to_an_unrolled_table_is_followed(game_file):
+    body = """
+        x: int = public()
+        @move
+        def add(self, seat):
+            self.x = sum(a * b for a, b in PAIRS)
+            self.ask(seat)
+    """
+    for name, pairs, total in ("one", [(1, 2), (3, 4)], 14), ("other", [(1, 3), (2, 4)], 11):
+        game = game_file(body, top=f"PAIRS = {pairs}", name=f"{name}.py")
+        assert "unrolled(2, " in Program(find_game(game).spec).source
+        assert play_both_ways(game, "add").position()["x"] == total

@@ -70,6 +70,7 @@ FACES = [
 DECK = Cards(FACES * 3)
 PRIMES = [2, 3, 5, 7]
 ROWS = [[1, 2], [3], [4, 5, 6]]
+STEPS = [(0, 1), (2, -1), (1, 1)]
 WORDS = ("red", "blue", "skip")
 PRICES = {"red": 1, "blue": 4, "skip": 0}
 SQUARES = {0: 0, 1: 1, 2.0: 4, 3: 9}
@@ -348,7 +349,7 @@ counter:K: Counter() ;; Counter(«seq:K») ;; Counter(«dict:K»)
 values:int: «@dict:K».values() ;; range(«int» % 5) ;; range(«int» % 7, -1, -2) ;; self.seats ;; PRIMES
 values:K: «@dict:K».keys()
 values:T: («list:T» if «bool» else «iter:T») ;; («list:T» or «tuple:T»)
-values:pair: «@dict:int».items()
+values:pair: «@dict:int».items() ;; STEPS
 iter:T: («+T» for $U in «seq:U») ;; ($T for $T in «seq:T» if «+bool») ;; iter(«seq:T»)
 iter:T: («+T» for $U in «seq:U» for $K in «seq:K») ;; map(lambda $U: «+T», «seq:U»)
 iter:T: filter(lambda $T: «+bool», «seq:T») ;; filter(None, «seq:T») ;; reversed(«@list:T»)
@@ -359,6 +360,7 @@ iter:K: (key for key, _ in itertools.groupby(«seq:K»)) ;; reversed(«dict:K»)
 iter:int: itertools.accumulate(«seq:int») ;; map(abs, «seq:int») ;; map(operator.add, «seq:int», «seq:int»)
 iter:int: (sum(run) for _, run in itertools.groupby(«seq:int», key=lambda $int: «+bool»))
 iter:int: (sum(run) for _, run in list(itertools.groupby(«seq:int»)))
+iter:int: («+int» for row in ROWS for $int in row) ;; («+int» for _, $int in STEPS)
 iter:pair: zip(«seq:int», «seq:int») ;; enumerate(«seq:int», «int») ;; itertools.pairwise(«seq:int»)
 iter:pair: itertools.combinations(«seq:int», 2) ;; itertools.product(«seq:int», «seq:int»)
 iter:pair: zip(«@iter:int#1», «@iter:int#1») ;; zip(*[«list:int», «list:int»])
@@ -459,6 +461,7 @@ for $T in «seq:T»: // > «+loop» // else: // > «block» ;; for $card in «se
 for $int, $T in enumerate(«seq:T»): // > «+loop» ;; for $T, $U in zip(«seq:T», «seq:U»): // > «+loop»
 for $pair in «iter:pair»: // > «+loop» ;; for $int in «@dict:K».values(): // > «+loop»
 for $K, $int in «@dict:K».items(): // > «+loop» ;; for $K in «@set:K»: // > «+loop»
+for row in ROWS: // > for $int in row: // >> «+loop» ;; for $pair in STEPS: // > «+loop»
 for $T in reversed(«@list:T»): // > «+loop» ;; for $T in «@deque:T»: // > «+loop»
 $int = 0 // while ($int := $int + 1) < 4 and «bool»: // > «loop»
 match «pair»: // > case (0 | 1, $int) if «+bool»: // >> «+block» // > case («=int», 2): // >> «block»

@@ -84,6 +84,16 @@ def eagerly(test: object) -> bool:
     return bool(test)
 
 
+def unrolled(rows: int, first: int, cells: list[int]) -> bool:
+    """Marks a `while True` over a table's rows, which lie in these cells; see `unrolling`."""
+    return True
+
+
+def table_cell(m: Memory, cell: int) -> int:
+    """Read a cell that belongs to a constant table."""
+    return int(m[cell])
+
+
 def list_index(m: Memory, length: int, index: int, fault: int) -> int:
     """A list's index counted from its start, or this fault if there is no such item."""
     index += length if index < 0 else 0

@@ -39,6 +39,7 @@ from kibitz.compiler.backend.speculation import (
     kernel_tree,
     leave_unless_wanted,
 )
+from kibitz.compiler.backend.unrolling import KnownCells
 
 _MOST_MERGED_LINES = 150  # of a kernel with a loop and one that it calls there
 _RESULT_POINTER = ir.IntType(8).as_pointer()
@@ -135,7 +136,9 @@ class _Linker:
 
     def _call_kernel(self, b: Any, kernel: Any, arguments: Sequence[TypedValue]) -> TypedValue:
         is_early = bool(guards_of(b)) and self.costs.allows_call(kernel)
-        key = kernel, tuple(argument.type for argument in arguments), is_early
+        is_inlined = _is_worth_inlining(b, kernel)
+        known = b.known if is_inlined else None
+        key = kernel, tuple(argument.type for argument in arguments), is_early, known
         callee, return_type = self._kernels.get(key) or self._lower(*key)
         with b.goto_entry_block():
             result = b.alloca(self._llvm_type(return_type))
@@ -145,17 +148,17 @@ class _Linker:
         else:
             leave_unless_wanted(b)
         values = [b.bitcast(result, _RESULT_POINTER), b.function.args[1], *values]
-        status = b.call(callee, values, attrs=["alwaysinline"] * _is_worth_inlining(b, kernel))
+        status = b.call(callee, values, attrs=["alwaysinline"] * is_inlined)
         with if_unlikely(b, b.icmp_signed("!=", status, OK)):
             leave_unless_wanted(b)
             b.ret(status)
         return TypedValue(b.load(result), return_type)
 
     def _lower(
-        self, kernel: Any, argument_types: tuple[Any, ...], is_early: bool
+        self, kernel: Any, argument_types: tuple[Any, ...], is_early: bool, known: KnownCells | None
     ) -> tuple[Any, Any]:
         """The version for a call that is made early also takes whether the call is wanted."""
-        key = kernel, argument_types, is_early
+        key = kernel, argument_types, is_early, known
         inputs = [*map(self._llvm_type, argument_types), *[ir.IntType(1)] * is_early]
         outputs = _RESULT_POINTER, numba_internals.EXCEPTION_POINTER
         function_type = ir.FunctionType(OK.type, [*outputs, *inputs])
@@ -175,7 +178,7 @@ class _Linker:
         lowering = GeneratorLowering if inspect.isgeneratorfunction(kernel) else Lowering
         while not function.blocks:
             try:
-                lowering(self, kernel, function, variable_types).run(
+                lowering(self, kernel, function, variable_types, known).run(
                     kernel_tree(kernel), argument_types
                 )
             except TypeWidened:

@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba import extending, types
 
-from kibitz.compiler.backend.aliasing import write_cell
+from kibitz.compiler.backend.aliasing import read_cell, write_cell
 from kibitz.compiler.backend.intrinsics import LCG_FACTOR, LCG_STEP, KernelFault, MemoryAt
 from kibitz.compiler.backend.lowering import INT, TypedValue
 from kibitz.compiler.backend.numba_internals import (
@@ -325,6 +325,15 @@ def card_of_bit(m: Any, bit: Any) -> Any:
 
 def eagerly(test: Any) -> Any:
     return types.boolean(types.boolean), lambda _, b, test: test
+
+
+def table_cell(m: Any, cell: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, cell: Any) -> Any:
+        return (
+            b.load(b.known.pointer(b, memory, cell)) if b.known else read_cell(b, memory, m, cell)
+        )
+
+    return INT(m, INT), build
 
 
 def list_index(m: Any, length: Any, index: Any, fault: Any) -> Any:

@@ -17,6 +17,7 @@ from numba import types
 from kibitz.compiler.backend.aliasing import read_cell, write_cell
 from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, field_pointer
 from kibitz.compiler.backend.speculation import Builder, Costs, Guard, assigned_names, is_wanted
+from kibitz.compiler.backend.unrolling import KnownCells, is_worth_unrolling
 from kibitz.engine.analysis.source import outer_names
 
 INT, _BOOL = types.int64, types.boolean
@@ -98,7 +99,12 @@ class Lowering:
     """Lowers one kernel. An expression gives a `TypedValue`, or a constant Python object."""
 
     def __init__(
-        self, linker: Caller, kernel: Any, function: Any, inferred: dict[object, Any]
+        self,
+        linker: Caller,
+        kernel: Any,
+        function: Any,
+        inferred: dict[object, Any],
+        known: KnownCells | None,
     ) -> None:
         self._linker, self._target = linker, linker.target
         self._outer = outer_names(kernel)
@@ -107,6 +113,7 @@ class Lowering:
         self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
         self._function = function
         self._b = Builder(function.append_basic_block())
+        self._b.known = known
 
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         self._b.lines = lines_in(tree)
@@ -164,6 +171,8 @@ class Lowering:
                     b.position_at_end(block)
                     self._block(statements, after)
                 b.position_at_end(after)
+            case ast.While(ast.Call(ast.Name("unrolled"), table), body, []):
+                self._unrolled_loop(body, *map(ast.literal_eval, table))
             case ast.While(test, body, []):
                 self._loop(lambda: self._test(test), lambda: None, body)
             case ast.For(target, ast.Call(ast.Name("range"), bounds), body, []):
@@ -210,6 +219,20 @@ class Lowering:
         self._block(body, head)
         b.in_loop = was_in_loop
         self._loops.pop()
+        b.position_at_end(after)
+
+    def _unrolled_loop(self, body: Any, rows: int, first: int, cells: Sequence[int]) -> None:
+        """The loop itself follows the copies, and LLVM drops it since no row is left for it."""
+        b, after = self._b, self._b.append_basic_block()
+        around, b.in_loop, b.known = (b.in_loop, b.known), True, KnownCells(first, tuple(cells))
+        for _ in range(rows if is_worth_unrolling(rows, body, self._outer) else 0):
+            self._loops.append((following := b.append_basic_block(), after))
+            self._block(body, following)
+            self._loops.pop()
+            b.position_at_end(following)
+        b.in_loop, b.known = around
+        self._loop(lambda: self._cast(True, _BOOL), lambda: None, body)
+        b.branch(after)
         b.position_at_end(after)
 
     def _range_loop(self, counter: object, target: ast.expr, bounds: Any, body: Any) -> None:

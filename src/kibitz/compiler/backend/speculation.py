@@ -37,6 +37,7 @@ _CHEAP = {
     intrinsics.load_bits,
     intrinsics.one_bit,
     intrinsics.popcount,
+    intrinsics.table_cell,
     intrinsics.wrapping_add,
     intrinsics.write_spare,
 }
@@ -54,6 +55,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
 
     guards: tuple[Guard, ...] = ()  # the blocks that are being run early, from the outermost
     in_loop = False
+    known: Any = None  # the `KnownCells` of the unrolled loop that it is in
     lines = 0  # how long the kernel is
 
 

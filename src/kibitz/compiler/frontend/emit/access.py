@@ -14,6 +14,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     mark_of_pile,
     materialise,
     require_value,
+    table_number,
     tabulate,
 )
 from kibitz.compiler.frontend.types import Test, Value
@@ -180,8 +181,7 @@ def length_now(f: Emitter, items: Value) -> str:
         return str(len(items.constant))
     if isinstance(typ, t.SequenceType) and typ.extent:
         shortest, longest = typ.extent.shortest, typ.extent.longest
-        bounded = f"assume_range(m[{items.code}], 0, {longest})"
-        return str(longest) if shortest == longest else bounded
+        return str(longest) if shortest == longest else table_number(items.code, 0, longest)
     if not isinstance(typ, ListType) or (typ.per_seat and len(f.layout.spec.seats) > 1):
         return stored
     if typ.fixed:
@@ -375,8 +375,9 @@ def _extent_of(items: Value) -> t.Extent | None:
     """A flat table has only a rough one, so that an edit to its numbers needs no new compile."""
     if not isinstance(items.type, t.SequenceType):
         return None
-    has_numbers = items.is_constant and items.type.item == t.INT
-    if has_numbers and all(abs(number) <= limits.NUMBER for number in items.constant):
+    if items.is_constant and (
+        items.type.item != t.INT or all(abs(number) <= limits.NUMBER for number in items.constant)
+    ):
         return t.Extent(0, len(items.constant), -limits.NUMBER, limits.NUMBER)
     return items.type.extent
 

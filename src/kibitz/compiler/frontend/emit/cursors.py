@@ -21,6 +21,7 @@ from kibitz.compiler.frontend.emit.cell_sets import numbered_cell
 from kibitz.compiler.frontend.emit.emitter import Emitter, is_library
 from kibitz.compiler.frontend.emit.invocation import call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load, mark_of_pile, require_value
+from kibitz.compiler.frontend.emit.small_tables import unrolled_test
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
@@ -37,6 +38,7 @@ class Cursor(NamedTuple):
     step: Callable[[Body], None]
     guards: Sequence[Callable[[], None]] = ()  # to call once the whole loop has been emitted
     most: int | None = None  # the most items, if that is known and taking one has no effect
+    test: str | None = None  # what its `while` has in place of True
 
 
 def emit_loop(f: Emitter, items: Cursor, body: Body) -> None:
@@ -44,7 +46,7 @@ def emit_loop(f: Emitter, items: Cursor, body: Body) -> None:
         body(item)
         f.emit("continue")
 
-    with f.block("while True"):
+    with f.block(f"while {items.test or True}"):
         items.step(iteration)
         f.emit("break")
     for guard in items.guards:
@@ -81,7 +83,7 @@ def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
     require_order(f, value)
     if t.is_set(typ) and not value.is_constant:
         return _over_set(f, value, typ)
-    return _over_list(f, value, backwards)
+    return _over_list(f, value, backwards)._replace(test=unrolled_test(f.layout, value))
 
 
 def require_order(f: Emitter, value: Value) -> None:

@@ -58,9 +58,16 @@ def load(f: Emitter, cell: str, typ: ValueType) -> Value:
 
 
 def load_item(f: Emitter, cell: str, typ: ValueType, extent: t.Extent | None) -> Value:
-    if extent is None or typ != t.INT:
-        return load(f, cell, typ)
-    return Value(f.temp(f"assume_range(m[{cell}], {extent.low}, {extent.high})"), typ)
+    """Read an item of a list or a tuple. One that has an extent is a constant table or a row."""
+    if extent and typ == t.INT:
+        return Value(f.temp(table_number(cell, extent.low, extent.high)), typ)
+    if extent and isinstance(typ, t.SequenceType | t.TupleType):
+        return Value(f.temp(f"table_cell(m, {cell})"), typ)
+    return load(f, cell, typ)
+
+
+def table_number(cell: str, low: int, high: int) -> str:
+    return f"assume_range(table_cell(m, {cell}), {low}, {high})"
 
 
 def require_value(f: Emitter, value: Value) -> Value:

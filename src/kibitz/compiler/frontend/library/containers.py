@@ -1,7 +1,7 @@
 """The methods of lists, deques and sets. Those that need not be quick are in the prelude."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -251,6 +251,16 @@ def set_of(f: Emitter, items: ast.expr | None = None, /) -> Value:
     made.item = key.type
     result = made.finish()
     visit(f, keys, lambda one: _add(f, result, Evaluated(one)))
+    return result
+
+
+def set_display(f: Emitter, values: Sequence[Value]) -> Value:
+    """`{a, b}`, which needs no list of its items."""
+    made = ListBuilder(f, t.Form.SET)
+    made.item = values[0].type
+    result = made.finish()
+    for value in values:
+        _add(f, result, Evaluated(value))
     return result
 
 

@@ -14,7 +14,7 @@ from kibitz.compiler.frontend.emit.invocation import Closure
 from kibitz.compiler.frontend.emit.loops import ListBuilder, collect, gather, with_form
 from kibitz.compiler.frontend.emit.narration import as_key, outline_text
 from kibitz.compiler.frontend.emit.operators import arithmetic, unary
-from kibitz.compiler.frontend.library.containers import set_of
+from kibitz.compiler.frontend.library.containers import set_display, set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
 from kibitz.compiler.frontend.library.members import attribute, item, slice_of
 from kibitz.compiler.frontend.syntax.calls import evaluate_call
@@ -86,6 +86,8 @@ def _display(f: Emitter, node: ast.expr) -> Value:
             return with_form(result, t.Form.TUPLE) if isinstance(node, ast.Tuple) else result
         case ast.ListComp():
             return collect(f, node)
+        case ast.Set(items) if not any(isinstance(one, ast.Starred) for one in items):
+            return set_display(f, [f.snapshot(f.value(one)) for one in items])
         case ast.Set(items):
             return set_of(f, Evaluated(_list_display(f, items)))
         case ast.SetComp(element, clauses):
