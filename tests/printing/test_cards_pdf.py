@@ -59,6 +59,24 @@ def test_a_bleed_runs_three_millimetres_past_each_cut(shop):
     assert (*np.diff(across), *np.diff(down)) == pytest.approx((63.5, 63.5), abs=0.02)
 
 
+@pytest.mark.parametrize("pixels_a_mm", [4, 20])
+def test_a_bleed_moves_nothing_on_a_frame_or_a_back(shop, pixels_a_mm):
+    frame = Image.new("RGB", (60 * pixels_a_mm, 80 * pixels_a_mm), BLUE)
+    frame.paste(RED, [length * pixels_a_mm for length in (4, 4, 24, 14)])
+    frame.save("frame.png")
+    layout = 'size=(60, 80), frame="frame.png", back="frame.png"'
+    shop.game(
+        '[Card("A")]', f'card_layout=CardLayout({layout}, boxes=[CardBox("name", 5, 50, 20, 9)])'
+    )
+    shop.print("--bleed --backs long-edge")
+    front, back = shop.pages()
+    (left, right), (top, _) = cut_lines(front)
+    for page, edge in ((front, left), (back, 210 - right)):
+        (patch,), (whole,) = (patches(pixels_of(page), colour) for colour in (RED, BLUE))
+        assert patch == pytest.approx((edge + 14, top + 9, 20, 10), abs=0.5)
+        assert whole == pytest.approx((edge + 30, top + 40, 66, 86), abs=0.5)
+
+
 @pytest.mark.parametrize("edge", ["long-edge", "short-edge"])
 @pytest.mark.parametrize("flags", ["--paper letter", "--bleed", "--size mini"])
 def test_each_back_lies_behind_its_own_face_the_same_way_up(shop, edge, flags):
@@ -199,11 +217,13 @@ def test_art_is_shown_as_a_viewer_shows_it(shop, kind):
     assert patch == pytest.approx((left + 30, top + 20, 40, 20), abs=0.5)
 
 
-def test_transparent_art_shows_a_frame_and_is_flattened_on_a_plain_card(shop):
+def test_transparent_art_is_flattened_on_a_plain_card_and_on_a_frame(shop):
     art = Image.new("RGBA", (400, 400), (*RED, 0))
     art.paste((*RED, 255), (0, 0, 400, 200))
     art.save("art.png")
-    shop.picture("frame.png", BLUE)
+    frame = Image.new("RGB", (635, 889), BLUE)
+    frame.paste(GREEN, (400, 400, 600, 600))  # Its corner lies behind the clear half of the art.
+    frame.save("frame.png")
     shop.game('[Card("A", art="art.png")]')
     shop.print()
     assert b"/SMask" not in shop.files()["cards.pdf"]
@@ -212,10 +232,10 @@ def test_transparent_art_shows_a_frame_and_is_flattened_on_a_plain_card(shop):
     shop.game('[Card("A", art="art.png")]', f"card_layout={layout}")
     shop.print()
     page = pixels_of(shop.pages()[0])
-    (patch,) = patches(page, RED)
-    assert page.getpixel((round(patch.x * 5), round((patch.y + 20) * 5))) == pytest.approx(
-        BLUE, abs=9
-    )
+    (left, _), (top, _) = cut_lines(shop.pages()[0])
+    assert patches(page, RED) == [pytest.approx((left + 30, top + 20, 40, 20), abs=0.5)]
+    assert patches(page, GREEN) == [pytest.approx((left + 50, top + 50, 20, 20), abs=0.5)]
+    assert b"/SMask" not in shop.files()["cards.pdf"]
 
 
 def test_the_same_game_gives_the_same_bytes(shop):

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from xml.sax.saxutils import quoteattr
 
-from kibitz.engine.loader.pictures import read_picture
 from kibitz.engine.view.design_elements import (
     LINE_HEIGHT,
     Area,
@@ -21,7 +20,7 @@ from kibitz.engine.view.design_elements import (
     Size,
     Text,
 )
-from kibitz.printing.artwork import DamagedPicture, fitted
+from kibitz.printing.artwork import ArtworkMaker, Frame, Use
 from kibitz.printing.settings import DPI
 from kibitz.printing.typesetter import PrintError, Typesetter
 from kibitz.util.errors import KibitzError
@@ -32,21 +31,12 @@ Drawing = dict[str, Any]
 _THREADS = 3  # for decoding pictures, each of which may take hundreds of megabytes
 _TEXTS_AT_ONCE = 60  # Typst remembers every trial layout of its last ten runs.
 _TOUCHING = 0.01  # A box that is this close to the card's edge touches it.
-_ICON_BOX = (60.0, 12.0)  # An icon's picture is kept large enough for this.
-
-
-class _Use(NamedTuple):
-    """A picture in a box of some size."""
-
-    name: str
-    box: tuple[float, float]
-    covers: bool
-    ground: str = ""
+_ICON_BOX = Size(60.0, 12.0)  # An icon's picture is kept large enough for this.
 
 
 @dataclass(frozen=True, kw_only=True)
-class _GroundedImage(Image):
-    ground: str  # the one colour that is behind all of it
+class _PlacedImage(Image):
+    use: Use
 
 
 def drawings(
@@ -59,11 +49,8 @@ def drawings(
     for_pdf: bool = True,
 ) -> dict[Design, Drawing]:
     """Each design comes with what an error calls it. One error lists the faults of them all."""
-    drafter = _Drafter(typesetter, folder, dpi, for_pdf)
-    elements = {
-        design: _grounded([_bled(one, design.size, bleed) for one in design.elements], design)
-        for design in designs
-    }
+    drafter = _Drafter(typesetter, ArtworkMaker(folder, dpi, for_pdf), for_pdf)
+    elements = {design: _placed(design, bleed) for design in designs}
     drafter.prepare([one for each in elements.values() for one in each])
     faults = [
         fault
@@ -86,9 +73,9 @@ def drawings(
 class _Drafter:
     """Each picture is prepared once, and each text is fitted once, however many cards share it."""
 
-    def __init__(self, typesetter: Typesetter, folder: Path, dpi: float, for_pdf: bool) -> None:
-        self._typesetter, self._folder, self._dpi, self._for_pdf = typesetter, folder, dpi, for_pdf
-        self._pictures: dict[_Use, dict[str, Any]] = {}
+    def __init__(self, typesetter: Typesetter, maker: ArtworkMaker, for_pdf: bool) -> None:
+        self._typesetter, self._maker, self._for_pdf = typesetter, maker, for_pdf
+        self._pictures: dict[Use, dict[str, Any]] = {}
         self._sizes: dict[Text, float | None] = {}  # None if the text does not fit
         self._svgs: dict[str, str] = {}
 
@@ -130,9 +117,8 @@ class _Drafter:
             case Image():
                 (use,) = _uses(element)
                 picture = self._pictures[use]
-                width, height = element.box.width, element.box.height
-                spare = width - height * picture["aspect"], height - width / picture["aspect"]
-                box = element.box.inset(max(spare[0], 0) / 2, max(spare[1], 0) / 2)
+                box, x, y = picture["area"], element.box.x, element.box.y
+                box = box._replace(x=box.x + x, y=box.y + y)
                 return {"kind": "image", "box": box, "file": picture["file"]}
             case Shape():
                 # An SVG is clipped to its view, so it needs room for the outer half of a stroke.
@@ -146,22 +132,18 @@ class _Drafter:
                 box = box.inset(-room * box.width / view.width, -room * box.height / view.height)
                 return {"kind": "image", "box": box, "file": file, "rotation": element.rotation}
 
-    def _picture(self, use: _Use) -> dict[str, Any]:
+    def _picture(self, use: Use) -> dict[str, Any]:
         try:
-            content = read_picture(self._folder, use.name).content
-            artwork = fitted(content, use.box, use.covers, self._dpi, self._for_pdf)
+            artwork = self._maker.make(use)
         except KibitzError as error:
             return {"fault": str(error), "aspect": 1}
-        except DamagedPicture:
-            return {"fault": f"The picture {quoted(use.name)} is damaged.", "aspect": 1}
-        if self._for_pdf and artwork.ending == "png" and use.ground:
-            artwork = artwork.on(use.ground)
         file = self._typesetter.add_file(artwork.content, artwork.ending)
+        aspect = artwork.area.width / artwork.area.height
         if self._for_pdf and artwork.ending == "png":
             # Typst would hold the pixels of every transparent picture in the deck at once.
-            data = {"file": file, "aspect": artwork.aspect}
+            data = {"file": file, "aspect": aspect}
             file = self._typesetter.add_file(self._typesetter.pdf("picture.typ", data), "pdf")
-        return {"file": file, "aspect": artwork.aspect}
+        return {"file": file, "aspect": aspect, "area": artwork.area}
 
     def _text(self, text: Text) -> dict[str, Any]:
         directions = map(unicodedata.bidirectional, _words(text))
@@ -173,7 +155,7 @@ class _Drafter:
         if not run.icon:
             return {"text": run.text.replace("\t", " "), "bold": run.bold, "italic": run.italic}
         if run.icon.picture:
-            picture = self._pictures[_Use(run.icon.picture, _ICON_BOX, covers=False)]
+            picture = self._pictures[Use(run.icon.picture, _ICON_BOX, covers=False)]
             return {"file": picture.get("file"), "aspect": picture["aspect"]}
         view = Area(0, 0, *run.icon.view)
         line = (
@@ -192,12 +174,11 @@ class _Drafter:
         return self._svgs[svg]
 
 
-def _uses(element: Element) -> list[_Use]:
-    if isinstance(element, Image):
-        ground = element.ground if isinstance(element, _GroundedImage) else ""
-        return [_Use(element.picture, element.box[2:], element.fit == "cover", ground)]
+def _uses(element: Element) -> list[Use]:
+    if isinstance(element, _PlacedImage):
+        return [element.use]
     icons = [run.icon for run in element.runs if run.icon] if isinstance(element, Text) else []
-    return [_Use(icon.picture, _ICON_BOX, covers=False) for icon in icons if icon.picture]
+    return [Use(icon.picture, _ICON_BOX, covers=False) for icon in icons if icon.picture]
 
 
 def _words(text: Text) -> str:
@@ -209,28 +190,21 @@ def _unplaced(text: Text) -> Text:
     return replace(text, box=text.box._replace(x=0, y=0), colour="#000000", rotation=0)
 
 
-def _bled(element: Element, card: Size, bleed: float) -> Element:
-    if not (bleed and element.bleeds):
-        return element
-    left, top, width, height = element.box
-    right, bottom = left + width, top + height
-    left, top = (min(edge, -bleed) if edge <= _TOUCHING else edge for edge in (left, top))
-    right, bottom = (
-        max(edge, side + bleed) if edge >= side - _TOUCHING else edge
-        for edge, side in zip((right, bottom), card, strict=True)
-    )
-    return replace(element, box=Area(left, top, right - left, bottom - top))
-
-
-def _grounded(elements: list[Element], design: Design) -> list[Element]:
-    """Note the colour behind each picture that lies wholly on one."""
-    grounded = list(elements)
-    for at, image in enumerate(elements):
-        if isinstance(image, Image):
-            under = [one for one in elements[:at] if _may_touch(one, image.box)]
-            if ground := _fill_behind(under[-1], image.box) if under else design.background:
-                grounded[at] = _GroundedImage(**vars(image), ground=ground)
-    return grounded
+def _placed(design: Design, bleed: float) -> list[Element]:
+    """Note how far each picture bleeds, and what is behind it."""
+    placed: list[Element] = []
+    for one in design.elements:
+        if not isinstance(one, Image):
+            placed.append(one)
+            continue
+        x, y, width, height = one.box
+        gaps = x, y, design.size.width - x - width, design.size.height - y - height
+        past = tuple(bleed if one.bleeds and gap <= _TOUCHING else 0 for gap in gaps)
+        under = [other for other in placed if _may_touch(other, one.box)]
+        ground = _ground(under[-1], one.box) if under else design.background
+        use = Use(one.picture, Size(width, height), one.fit == "cover", past, ground)
+        placed.append(_PlacedImage(**vars(one), use=use))
+    return placed
 
 
 def _may_touch(element: Element, box: Area) -> bool:
@@ -240,10 +214,18 @@ def _may_touch(element: Element, box: Area) -> bool:
     return box.x - width < x < box.x + box.width and box.y - height < y < box.y + box.height
 
 
-def _fill_behind(element: Element, box: Area) -> str:
-    if not isinstance(element, Rectangle):
-        return ""
-    # A rounded corner takes less than three tenths of its radius off the inside.
-    x, y, width, height = element.box.inset(element.stroke_width / 2 + 0.3 * element.radius)
-    is_inside = x <= box.x <= x + width - box.width and y <= box.y <= y + height - box.height
-    return element.fill if is_inside else ""
+def _ground(element: Element, box: Area) -> str | Frame:
+    """The element's colour or picture, if it fills the box and nothing shows through it."""
+    if isinstance(element, _PlacedImage):
+        if element.use.covers and element.use.ground and _contains(element.box, box):
+            return Frame(element.use, box.x - element.box.x, box.y - element.box.y)
+    elif isinstance(element, Rectangle):
+        # A rounded corner takes less than three tenths of its radius off the inside.
+        inside = element.box.inset(element.stroke_width / 2 + 0.3 * element.radius)
+        return element.fill if _contains(inside, box) else ""
+    return ""
+
+
+def _contains(outer: Area, box: Area) -> bool:
+    x, y, width, height = outer.inset(-_TOUCHING)
+    return x <= box.x <= x + width - box.width and y <= box.y <= y + height - box.height

@@ -65,7 +65,7 @@ class Run:
 class _Element:
     box: Area
 
-    # An element that bleeds is extended past each edge of the card that its box touches.
+    # A picture that bleeds is extended past each edge of the card that its box touches.
     bleeds: bool = False
     decoration: bool = False  # whether it is left out in low ink
 
