@@ -26,6 +26,11 @@ def test_new_writes_a_game_of_that_name(kibitz_, name, file, title, kind):
     assert len(Path(file).read_text(encoding="utf-8").splitlines()) < 70
 
 
+def test_new_says_how_to_print_the_game(kibitz_):
+    _, out, _ = kibitz_("new mine")
+    assert "kibitz print mine.py --out paper  make PDFs" in out
+
+
 @pytest.mark.parametrize(
     ("name", "why"),
     [

@@ -20,10 +20,11 @@ from kibitz.util.text import quoted
 _NAME = re.compile(r"[\w '!&.+-]*[^\W_][\w '!&.+-]*")
 _STARTERS = {"cards": "starter_game.py", "board": "starter_board_game.py"}
 _NEXT_STEPS = {
-    "play": "play it in the terminal",
-    "serve": "play it in the browser; new tables pick up your edits",
-    "check": "test it after each change",
-    "playtest": "have bots look for flaws in its design",
+    "play {}": "play it in the terminal",
+    "serve {}": "play it in the browser; new tables pick up your edits",
+    "check {}": "test it after each change",
+    "playtest {}": "have bots look for flaws in its design",
+    "print {} --out paper": "make PDFs to print and play",
 }
 
 
@@ -36,10 +37,9 @@ def new(
 ) -> None:
     """Write NAME.py, a small working game to make your own."""
     file = command_line(_write_starter(name, _STARTERS[kind]))
-    lines = [
-        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}"
-        for command, why in _NEXT_STEPS.items()
-    ]
+    steps = {command.format(file): why for command, why in _NEXT_STEPS.items()}
+    width = max(map(len, steps))
+    lines = [f"  kibitz {command:<{width}}  {why}" for command, why in steps.items()]
     print(printable("\n".join([f"Wrote {file}. Next:", *lines])))
 
 
