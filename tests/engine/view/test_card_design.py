@@ -188,6 +188,7 @@ def test_a_changed_card_from_a_sheet_is_drawn_as_it_now_is(game_file, tmp_path):
         ("CardLayout('Imp')", "cards are made with Card"),
         ("CardLayout(frame='f.png')", "a `frame` needs `boxes`"),
         ("CardLayout(boxes=[CardBox('name', 50, 0, 30, 9)])", "runs off the card"),
+        ("CardLayout(boxes=[CardBox('name', 5, 88.9, 20, 1)])", "runs off the card"),
         ("CardLayout(boxes=[CardBox('name', 0, 0, 0, 9)])", "`width` is 1 or more millimetres"),
         ("CardLayout(boxes=[CardBox('name', 0, 0, 9, 9, colour='x')])", "`colour` is a colour"),
     ],
@@ -203,3 +204,27 @@ def test_a_game_with_a_layout_plays_without_its_pictures(game):
     match = new_match(game("Card('Imp', art='gone.png')", "CardLayout(back='b.png')").file)
     assert match.observe(0).legal_moves == ["stop"]
     assert face_of(Card("Imp", art="gone.png")).traits == []
+
+
+@pytest.mark.parametrize("name", ["flavour", "flavor", "card_text", "short_description"])
+def test_a_column_of_prose_is_text_however_short_it_is(game, name):
+    loaded = game(f"Card('Imp', text='Bite.', {name}='Ouch!')")
+    assert words(face(loaded, "Imp"))[-1] == "Bite.\nOuch!"
+
+
+def test_a_trait_that_ends_a_sentence_gets_no_second_stop():
+    assert str(face_of(Card("Imp", bonus="Draw.", text="Bite."))) == "bonus Draw. Bite."
+
+
+def test_a_card_with_only_a_serial_name_gives_its_room_to_its_text(game):
+    design = face(game("Card('Card 7', text='A goose.')"), "Card 7")
+    assert words(design) == ["Card 7", "A goose."]
+    text = [one for one in design.elements if isinstance(one, Text)][-1]
+    assert text.box.height > 0.7 * design.size.height
+
+
+@pytest.mark.parametrize(("repeats", "height"), [(1, 24), (8, 52), (30, 72)])
+def test_a_long_name_alone_gets_a_taller_plate(game, repeats, height):
+    name = " ".join(["Why did the hen go?"] * repeats)
+    (text,) = (one for one in face(game(f"Card({name!r})"), name).elements if type(one) is Text)
+    assert text.box.height == pytest.approx(height, abs=1)

@@ -130,7 +130,8 @@ def _check_template(style: CardStyle) -> None:
     if style.frame and not style.boxes:
         raise RulesError("a `frame` needs `boxes`, which say where the card's words go on it")
     for box in style.boxes:
-        if box.x + box.width > width + _OVERHANG or box.y + box.height > height + _OVERHANG:
+        overhang = max(box.x + box.width - width, box.y + box.height - height)
+        if overhang > _OVERHANG or box.x >= width or box.y >= height:
             raise RulesError(
                 f"the box for {quoted(box.attribute)} runs off the card, which is {width:g} mm "
                 f"across and {height:g} down"

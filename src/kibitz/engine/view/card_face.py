@@ -15,6 +15,7 @@ DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # In a spreadsheet, these mean "no
 _COLOURS = ("colour", "color")
 _GROUPS = (*_COLOURS, "suit", "kind", "type", "class_", "category", "group", "team")
 PROSE = ("text", "description", "effect", "ability", "rules")
+_PROSE_ENDINGS = ("text", "description", "flavor", "flavour")
 _COSTS = ("cost", "price")
 _NUMBERINGS = ("rank", "value", "number", "id")
 _LONGEST_TRAIT = 24  # A text of more characters is treated as prose.
@@ -29,10 +30,16 @@ class CardFace(NamedTuple):
     group: str  # cards of one group are drawn in one colour
     colour: str  # as #rrggbb or a colour's name, if the designer gave one
 
+    @property
+    def sentences(self) -> list[str]:
+        """The traits and then the text, each on one line, if the card has them."""
+        traits, text = ", ".join(self.traits), " / ".join(filter(None, self.text.splitlines()))
+        stop = "." if text and not traits.endswith((".", "!", "?")) else ""
+        return list(filter(None, [traits and traits + stop, text]))
+
     def __str__(self) -> str:
         """Put the face on one line, for a list of cards or a chat message."""
-        text = " / ".join(filter(None, self.text.splitlines()))
-        return ". ".join(filter(None, [", ".join(self.traits), text]))
+        return " ".join(self.sentences)
 
 
 class Entry(NamedTuple):
@@ -48,6 +55,11 @@ class Entry(NamedTuple):
     def in_plain_words(self, style: CardStyle) -> "Entry":
         label, word = (plain_words(text, style.icons) for text in (self.label, self.word))
         return Entry(self.role, label, word)
+
+
+def names_prose(name: str) -> bool:
+    """Whether an attribute of this name is a card's text, however short it is."""
+    return name in PROSE or name.rpartition("_")[2] in _PROSE_ENDINGS
 
 
 def word_for(name: str, value: object) -> str:
@@ -86,7 +98,9 @@ def entries_of(card: Card, style: CardStyle = PLAIN) -> list[Entry]:
             entries.append(Entry("trait", "", word))
         elif name == "art" and style.art is None and names_picture(value):
             entries.append(Entry("art", "", word))
-        elif isinstance(value, str) and (name in PROSE or length > _LONGEST_TRAIT or "\n" in word):
+        elif isinstance(value, str) and (
+            names_prose(name) or length > _LONGEST_TRAIT or "\n" in word
+        ):
             entries.append(Entry("text", "", word))
         elif name in _GROUPS and type(value) is not int:
             entries.append(Entry("type", "", word))

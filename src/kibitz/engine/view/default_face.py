@@ -5,6 +5,7 @@ parts that a card lacks give their room to the others.
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -34,6 +35,8 @@ _LETTER_WIDTH = 0.58  # in ems, on average, allowing for the ragged ends of line
 _BADGES_IN_A_ROW = 5
 _ABBREVIATIONS = ("ap", "hp", "id", "mp", "vp", "xp")
 _INDEX_LETTERS = 3  # A name of no more letters is repeated in the corners, like a rank.
+_SHORT_NAME = 40  # A longer name is a sentence, and needs a larger plate.
+_SERIAL_NAME = re.compile(r"Card \d+")  # what a card is called if its sheet has no names
 
 
 def unit_of(size: Size) -> float:
@@ -109,7 +112,8 @@ class _Face:
             self._write(corner, name, 8, **style)
             self._write(corner.opposite(self.size), name, 8, rotation=180, **style)
         else:
-            plate = inside.inset(2 * unit, inside.height / 2 - 14 * unit)
+            height = 28 * unit * math.sqrt(max(1, len(self.name) / _SHORT_NAME))
+            plate = inside.inset(2 * unit, max((inside.height - height) / 2, 2 * unit))
             edge: dict[str, Any] = {
                 "stroke": self.deep,
                 "stroke_width": 0.6 * unit,
@@ -147,8 +151,10 @@ class _Face:
         row_height = min(12.5 * unit, room.height * 0.36 / max(rows, 1))
         ribbon = 6 * unit if types else 0
         free = room.height - 1.5 * unit - rows * row_height - ribbon
-        window = free
-        if text:
+        # A serial number would make a misleading emblem, so the text takes its room.
+        is_all_text = bool(text and not art and _SERIAL_NAME.fullmatch(self.name))
+        window = 0 if is_all_text else free
+        if text and window:
             wanted = (
                 3.9 if art else 4.6
             ) * unit  # An emblem gives way to the text more than art does.
@@ -166,7 +172,8 @@ class _Face:
         if text:
             box = Area(room.x, y + ribbon, room.width, free - window).inset(unit)
             is_long = sum(len(run.text) for run in text) > 140
-            self._write(box, text, 4.4 if art else 4.8, align="left" if is_long else "center")
+            size = 7 if is_all_text else 4.4 if art else 4.8
+            self._write(box, text, size, align="left" if is_long else "center")
         for row in range(rows):
             some = badges[row * len(badges) // rows : (row + 1) * len(badges) // rows]
             top = room.y + ribbon + free + row * row_height

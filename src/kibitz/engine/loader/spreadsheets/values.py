@@ -9,7 +9,7 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.loader.spreadsheets.grid import HeadedGrid, SheetRow
 from kibitz.engine.model.spelling import spelling
-from kibitz.engine.view.card_face import DASHES, PROSE
+from kibitz.engine.view.card_face import DASHES, names_prose
 from kibitz.util.text import clipped, listed, quoted, squash, whole_number
 
 _FLAGS = {
@@ -18,7 +18,6 @@ _FLAGS = {
 }
 _MONEY = str.maketrans("", "", "$£€¥")
 _SIGNS = re.compile("[$£€¥]+")
-_PROSE_ENDINGS = ("text", "description", "flavor", "flavour")
 _NEVER_TICKED = {
     *("color", "colour", "cost", "damage", "letter", "level", "points", "power", "price"),
     *("rank", "strength", "suit", "value", "vp"),
@@ -83,7 +82,7 @@ def likely_type(cells: list[str], name: str = "") -> type:
     """Choose the type that most cells have, so that one mistyped number is reported."""
     filled = [cell.casefold() for cell in cells if cell and cell not in DASHES]
     parts = name.split("_")
-    if name in PROSE or parts[-1] in _PROSE_ENDINGS or any(map(has_leading_zero, filled)):
+    if names_prose(name) or any(map(has_leading_zero, filled)):
         return str
     numbers = sum(is_numeric(cell.upper()) for cell in filled)
     if 2 * numbers >= len(filled):
