@@ -18,7 +18,7 @@ DECK = Cards({cards})
 class Mine(Game, players=2, cards=DECK, {head}):
     def start(self): self.ask(self.seats[0])
     @move
-    def stop(self, seat: Seat): self.end()
+    def stop(self, seat: Seat): self.end("stopped")
     def score(self, seat): return 0
 '''
 

@@ -244,3 +244,11 @@ def test_the_same_game_gives_the_same_bytes(shop):
     shop.print()
     shop.print(out="again")
     assert shop.files() == shop.files("again")
+
+
+def test_the_command_says_if_the_rules_failed_while_pieces_were_counted(shop):
+    shop.game('[Card("Goose")]')
+    assert "failed" not in shop.print()
+    game = shop.folder / "mine.py"
+    game.write_text(game.read_text().replace('"stopped"', "1 // 0"))
+    assert "The rules failed in a random game" in shop.print()

@@ -123,3 +123,5 @@ def _summary(printed: Printed, out: Path) -> Iterator[str]:
         what = listed(files) if len(files) <= _FILES_NAMED else counted(len(files), "file")
         cards = f", with {counted(printed.copies, 'card')}" if printed.copies else ""
         yield f"Wrote {what} in {display_path(out)}{cards}."
+    if printed.warning:
+        yield printed.warning

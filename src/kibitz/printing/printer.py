@@ -13,6 +13,7 @@ from kibitz.printing.documents import documents, tile_cards
 from kibitz.printing.output import File, write_print
 from kibitz.printing.record import cards_printed_in
 from kibitz.printing.settings import Backs, Format, PrintJob
+from kibitz.printing.survey import survey_of
 from kibitz.printing.tabletop_simulator import saved_object
 from kibitz.printing.typesetter import PrintError, Typesetter, open_typesetter
 
@@ -22,6 +23,7 @@ class Printed:
     files: list[str]
     copies: int  # of cards, in all
     changes: Changes | None  # if only the changes were asked for
+    warning: str  # if a fault in the rules may have kept something out
 
 
 def print_to(
@@ -55,7 +57,8 @@ def print_to(
             base_url = (hosted_at or out.absolute().as_uri()).rstrip("/") + "/"
             files = saved_object(job, typesetter, cards, base_url)
         names = write_print(out, kind, files, [one.printed for one in deck])
-    return Printed(names, sum(one.copies for one in cards), changes)
+    warning = survey_of(job).warning if kind is Format.PDF or has_pictures else ""
+    return Printed(names, sum(one.copies for one in cards), changes, warning)
 
 
 def _pdfs(job: PrintJob, typesetter: Typesetter, cards: Sequence[DeckCard]) -> Iterator[File]:

@@ -38,7 +38,7 @@ _CELLS_A_LOOK = (
 UNSEEN_COPIES = 2  # of a kind of piece that its type allows, but no random game reached
 _MOVES_WITH_BOARD, _MOVES_WITHOUT = 2000, 600  # in all the games together
 _MOST_DICE = 30  # More rolls than this in one move are surely made with fewer dice.
-_CUT_SHORT = "The rules failed in a random game, so things may be missing here. Run kibitz check."
+_CUT_SHORT = "The rules failed in a random game, so some pieces may be missing. Run kibitz check."
 _DENOMINATIONS = (*(10**power for power in range(9, 1, -1)), 25, 5, 1)
 
 
