@@ -18,6 +18,7 @@ from kibitz.printing.settings import Backs, Format, Paper, PrintJob, PrintSettin
 from kibitz.printing.survey import Piece, survey_of
 from kibitz.printing.typesetter import open_typesetter
 from kibitz.util.errors import KibitzError
+from print_shop import patches, pixels_of
 
 ROOT = Path(__file__).parents[2]
 MM = 25.4 / 72
@@ -102,6 +103,7 @@ def test_docstrings_make_a_whole_rulebook_and_stay_text(tmp_path):
     assert rules.startswith("Harbour Go ashore. 2 players Designed by A. Tester. Goal: Land three")
     for words in ("1 board of 9 squares", "king ×2 (spare), man ×3", "2 dice with 8 sides"):
         assert words in rules
+    assert "Designed by" not in text_of(files["aid"])
     for name in ("rules", "aid"):
         assert '#panic("x") and $1 <b>.' in text_of(files[name])
         assert "Put a man on a quay." in text_of(files[name])
@@ -269,3 +271,85 @@ def test_nuke_nations_prints_its_options_and_a_ledger_row_for_each_turn():
 def test_bailouts_companies_cost_what_the_options_say(cost, costs):
     sheet = own_sheets(job_for("bailout", options={"cost": cost}))["companies"]
     assert f"| Boardwalk | dark blue | 400 | {costs}" in sheet.markdown
+
+
+DEALT = """
+    supply: Pile = hidden()
+    omens: Pile = hidden()
+    hand: PerSeat[Hand] = private()
+    def setup(self):
+        self.supply.fill(DECK)
+        self.supply.shuffle()
+        self.omens.fill([OMEN])
+        for seat in self.seats:
+            self.supply.deal(self.hand[seat], 2)
+    @move
+    def stop(self, seat: Seat):
+        self.end("stopped", winners=[seat])
+"""
+
+
+@pytest.fixture
+def rules_for(game_file):
+    def rules(deck):
+        top = f"DECK, OMEN = Cards({deck}), Card('Omen')"
+        return printed(game_file(DEALT, top=top, head="players=2, cards=[*DECK, OMEN]"))["rules"]
+
+    return rules
+
+
+def test_a_deck_is_named_after_its_pile_and_not_after_the_hands(rules_for):
+    assert "5 cards for the supply: Imp ×5" in text_of(rules_for("{Card('Imp'): 5}"))
+
+
+def test_a_tables_columns_have_room_for_their_words(rules_for):
+    long_name = "The Most Honourable Grand Chancellor of the Exchequer"
+    deck = f"{{Card({long_name!r}, text='Tax. ' * 90): 4, Card('Quartermistress', text='Go.'): 1}}"
+    (page,) = rules_for(deck)
+    text = page.get_textpage()
+    words = text.get_text_range()
+    name_ends = text.get_charbox(words.rindex("Quartermistress") + 14)[2]
+    assert name_ends < text.get_charbox(words.index("Copies"))[0]
+
+
+def test_names_that_run_from_right_to_left_keep_their_own_counts(rules_for):
+    (page,) = rules_for("{Card('\\u05d0\\u05d1'): 3, Card('\\u05d2\\u05d3'): 7}")
+    text = page.get_textpage()
+    lefts = {
+        text.get_text_range(at, 1): text.get_charbox(at)[0] for at in range(text.count_chars())
+    }
+    assert lefts["\u05d0"] < lefts["3"] < lefts["\u05d2"] < lefts["7"]
+
+
+def test_a_tile_has_the_back_of_its_layout(game_file):
+    body = """
+        land: On[BOARD, Pile] = public()
+        def setup(self):
+            for cell, card in zip(BOARD, TILES):
+                self.land[cell].fill([card])
+        @move
+        def stop(self, seat: Seat):
+            self.end("stopped", winners=[seat])
+    """
+    top = "BOARD, TILES = Grid(3, 1), [Card('Bog'), Card('Fen'), Card('Tor')]"
+    layouts = "CardLayout(TILES[0], back=('navy', 'Wet')), CardLayout(TILES[1], back='red.png')"
+    game = Path(game_file(body, top=top, head=f"players=2, cards=TILES, card_layout=[{layouts}]"))
+    Image.new("RGB", (90, 90), "red").save(game.with_name("red.png"))
+    front, back = printed(game, backs=Backs.LONG_EDGE)["tiles"]
+    (bog,), (fen,), (wet,) = spots(front, "Bog"), spots(front, "Fen"), spots(back, "Wet")
+    assert wet == pytest.approx((210 - bog[0], bog[1]), abs=1)
+    (red,) = patches(pixels_of(back), (255, 0, 0))
+    assert (red.x, red.y) == pytest.approx((210 - fen[0], 297 - fen[1]), abs=1)
+
+
+def test_a_board_that_has_the_games_name_does_not_say_it_twice(game_file):
+    body = """
+        men: On[MOOR, Seat | None] = public()
+        score_marks: On[TRACK, Seat | None] = public()
+        @move
+        def stop(self, seat: Seat):
+            self.end("stopped", winners=[seat])
+    """
+    game = game_file(body, top="MOOR, TRACK = Grid(2, 2), Route(3)", head="players=2, title='Moor'")
+    moor, track = (text_of([page]) for page in printed(game)["board"])
+    assert ("Moor ·" in moor, "Moor · Track" in track) == (False, True)

@@ -120,6 +120,7 @@ def _extended(
     left, top, right, bottom = (
         math.ceil(length / pixel) for length, pixel in zip(bleed, (across, down) * 2, strict=True)
     )
-    picture = Image.fromarray(np.pad(picture, ((top, bottom), (left, right), (0, 0)), "edge"))
+    pixels = np.pad(np.asarray(picture), ((top, bottom), (left, right), (0, 0)), "edge")
+    picture = Image.fromarray(pixels)
     x, y = area.x - left * across, area.y - top * down
     return picture, Area(x, y, picture.width * across, picture.height * down)

@@ -78,7 +78,7 @@ class BoardDesign:
     def title(self) -> str:
         view, words = self._view, [self._job.game.spec.title]
         if len({(one.board, one.label) for one in survey_of(self._job).boards}) > 1:
-            words.append(view.label)
+            words += [view.label] * (view.label.casefold() != words[0].casefold())
         if view.seat is not None:
             words.append(seat_names(self._job)[view.seat])
         return " · ".join(words)

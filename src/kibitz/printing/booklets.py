@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kibitz.engine.model.spelling import spelling
-from kibitz.engine.view.card_face import glossary
+from kibitz.engine.view.card_face import face_of, glossary
 from kibitz.printing.inventory import components, opening_layout
 from kibitz.printing.own_sheets import Layout, Sheet
 from kibitz.printing.prose import Block, blocks_of, escaped, markdown_table, text_of
@@ -66,7 +66,7 @@ def aid_pdf(job: PrintJob, typesetter: Typesetter, own: Sheet | None) -> bytes:
         layout = own.layout.model_copy(update={"per_page": own.layout.per_page or 1})
         return sheet_pdf(job, typesetter, Sheet(own.where, own.markdown, layout))
     spec = job.game.spec
-    rules = _bullets(map(escaped, spec.how_to_play)) or _docstring(job.game.module)
+    rules = _bullets(map(escaped, spec.how_to_play)) or _without_credit(job.game.module)
     rules = re.sub(r"^#+ ", "### ", rules, flags=re.MULTILINE)
     few_cards = len(glossary(spec.cards, spec.card_styles)) <= _MOST_CARDS_ON_AID
     head = [f"# {escaped(spec.title)}", _goal(job) or escaped(spec.summary)]
@@ -140,6 +140,12 @@ def _docstring(thing: object) -> str:
     return inspect.cleandoc(thing.__doc__ or "")
 
 
+def _without_credit(thing: object) -> str:
+    paragraphs = _docstring(thing).split("\n\n")
+    credit = [one for one in paragraphs if _CREDIT.match(one)][:1]
+    return "\n\n".join(one for one in paragraphs if one not in credit)
+
+
 def _is_credit(block: Block) -> bool:
     return block["kind"] == "paragraph" and bool(_CREDIT.match(text_of(block)))
 
@@ -174,11 +180,11 @@ def _moves(job: PrintJob) -> str:
 
 
 def _cards(job: PrintJob) -> str:
-    cards = job.game.spec.cards
-    rows = [
-        [f"**{escaped(card.name)}**", str(cards.count(card)), escaped(face)]
-        for card, face in glossary(cards, job.game.spec.card_styles).items()
-    ]
+    cards, styles = job.game.spec.cards, job.game.spec.card_styles
+    rows = []
+    for card in glossary(cards, styles):
+        says = " ".join(map(escaped, face_of(card, styles.of(card)).sentences))
+        rows.append([f"**{escaped(card.name)}**", str(cards.count(card)), says])
     return (
         _section("Cards", markdown_table(["Name", "Copies", "What it says"], rows)) if rows else ""
     )

@@ -130,7 +130,10 @@ def _tiles(job: PrintJob, survey: Survey) -> Iterator[str]:
 
 
 def _decks(job: PrintJob, survey: Survey) -> Iterator[str]:
-    """Cards that ever start in the same field are one deck, named after its largest field."""
+    """Cards that ever start in the same field are one deck, named after its largest field.
+
+    A shared field, such as the pile that hands are dealt from, names it before any seat's does.
+    """
     spec = job.game.spec
     decks: list[tuple[set[Card], Counter[str]]] = []
     for declared in (one for one in spec.fields.values() if one.has_cards):
@@ -140,7 +143,12 @@ def _decks(job: PrintJob, survey: Survey) -> Iterator[str]:
                 decks.remove(other)
                 members, names = members | other[0], names + other[1]
             decks.append((members, names))
-    name_of = {card: names.most_common(1)[0][0] for members, names in decks for card in members}
+    shared = {one.label for one in spec.fields.values() if not one.per_seat}
+    name_of = {
+        card: max((label in shared, count, label) for label, count in names.items())[-1]
+        for members, names in decks
+        for card in members
+    }
     by_name: dict[str, Counter[Card]] = {}
     for card in (card for card in spec.cards if card not in survey.tiles):
         by_name.setdefault(name_of.get(card, ""), Counter())[card] += 1

@@ -1,6 +1,8 @@
 """Turns Markdown into plain data, which `templates/prose.typ` lays out."""
 
+import heapq
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -12,6 +14,7 @@ Block = dict[str, Any]
 Run = dict[str, Any]
 _FORM_MARK = re.compile(r"(\[ \]|_{3,})")  # a box to tick, or a line to write on
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|#]|^[-+=~](?!\d)|(?<=\d)[.)](?=\s|$)")
+_WORDS_MEASURED = 5
 
 
 def blocks_of(markdown: str) -> list[Block]:
@@ -25,7 +28,11 @@ def text_of(block: Block) -> str:
 
 def escaped(value: object) -> str:
     """Write a value on one line, so that Markdown shows it as it is."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+    if {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    # Words that run from right to left would carry off the numbers and names that follow them.
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -57,6 +64,7 @@ def _table(node: SyntaxTreeNode) -> Block:
     """A table that has an empty column is a form, which is ruled and has room to write in.
 
     `lengths` has each column's longest text, and `room` the share that an empty one gets.
+    `words` has each column's longest words, which it must be wide enough for.
     """
     header, *rows = (row.children for part in node.children for row in part.children)
     body = [[list(_runs(cell)) for cell in row] for row in rows]
@@ -71,9 +79,15 @@ def _table(node: SyntaxTreeNode) -> Block:
         "rows": body,
         "align": [str(one.attrs.get("style", "left")).rpartition(":")[2] for one in header],
         "lengths": lengths,
+        "words": [_longest_words(row[at] for row in body) for at in range(len(header))],
         "room": [max(len(one), *(len(word) + 4 for word in one.split(" "))) for one in titles],
         "is_form": bool(body) and 0 in lengths,
     }
+
+
+def _longest_words(cells: Iterable[list[Run]]) -> list[Run]:
+    words = (run | {"text": word} for cell in cells for run in cell for word in run["text"].split())
+    return heapq.nlargest(_WORDS_MEASURED, words, key=lambda word: len(word["text"]))
 
 
 def _runs(node: SyntaxTreeNode, styles: tuple[str, ...] = ()) -> Iterator[Run]:

@@ -6,10 +6,21 @@ from typing import Any, NamedTuple
 
 from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.cards import STANDARD_DECK, Card
-from kibitz.engine.view.card_colours import mixed
+from kibitz.engine.model.card_styles import Back
+from kibitz.engine.view.card_colours import deepened, mixed
 from kibitz.engine.view.card_design import colour_of, design_of
 from kibitz.engine.view.card_face import face_of
-from kibitz.engine.view.design_elements import WHITE, Area, Design, Element, Rectangle, Size, square
+from kibitz.engine.view.design_elements import (
+    INK,
+    WHITE,
+    Area,
+    Design,
+    Element,
+    Image,
+    Rectangle,
+    Size,
+    square,
+)
 from kibitz.printing.board_design import BoardDesign, is_wordy
 from kibitz.printing.drawing import drawings
 from kibitz.printing.figures import (
@@ -26,6 +37,7 @@ from kibitz.printing.looks import Look, common_look
 from kibitz.printing.settings import Backs, PrintJob
 from kibitz.printing.survey import survey_of
 from kibitz.printing.typesetter import Typesetter
+from kibitz.util.colours import soft_colour_named
 
 _GAP = 1.0  # round each tile, for the scissors
 _INNER_SQUARE = {"square": 0.99, "route": 0.9, "hex": 0.72, "map": 0.69}  # as a share of the width
@@ -59,44 +71,48 @@ class _Blank(NamedTuple):
 def tiles_pdf(job: PrintJob, typesetter: Typesetter) -> bytes | None:
     settings, survey = job.settings, survey_of(job)
     designs: dict[Design, str] = {}
-    sheets: list[tuple[list[Design], Design]] = []
+    sheets: list[list[tuple[Design, Design]]] = []  # each tile's face and back
+    with_backs = settings.backs is not Backs.NONE
     for board, view in {view.board: view for view in survey.boards}.items():
         drawn_board = BoardDesign(job, view)
         blank = _Blank(board.shape, drawn_board.cell_width)
-        faces = []
-        for name, face, copies in _faces(job, board, drawn_board, blank):
+        tiles = []
+        for name, face, own_back, copies in _tiles(job, board, drawn_board, blank):
+            back = _back(job, blank, own_back)
             designs[face] = f"The tile {name}"
-            faces += [face] * copies
-        back, capacity = _back(job, blank), grid_for(settings.paper.size, blank.size, 0).capacity
-        designs[back] = "The back of a tile"
-        sheets += [(faces[at : at + capacity], back) for at in range(0, len(faces), capacity)]
+            if with_backs:
+                designs.setdefault(back, f"The back of {name}")
+            tiles += [(face, back)] * copies
+        capacity = grid_for(settings.paper.size, blank.size, 0).capacity
+        sheets += [tiles[at : at + capacity] for at in range(0, len(tiles), capacity)]
     if not sheets:
         return None
     drawn = drawings(typesetter, job.folder, designs)
     numbers = {design: number for number, design in enumerate(drawn)}
     pages: list[dict[str, Any]] = []
-    for number, (faces, back) in enumerate(sheets, start=1):
-        grid = grid_for(settings.paper.size, back.size, 0)
+    for number, tiles in enumerate(sheets, start=1):
+        faces, behind = zip(*tiles, strict=True)
+        grid = grid_for(settings.paper.size, faces[0].size, 0)
         fronts = [(numbers[face], *grid.front(at)) for at, face in enumerate(faces)]
         note = (*grid.note(), f"Sheet {number} of {len(sheets)}. Print at actual size.")
         pages.append({"size": grid.paper, "cards": fronts, "note": note})
-        if settings.backs is not Backs.NONE:
-            backs = [(numbers[back], *grid.back(at, settings.backs)) for at in range(len(faces))]
+        if with_backs:
+            backs = [(numbers[b], *grid.back(at, settings.backs)) for at, b in enumerate(behind)]
             pages.append({"size": grid.paper, "cards": backs})
     data = {"where": "The tiles", "title": "Tiles", "designs": list(drawn.values()), "pages": pages}
     return typesetter.pdf("cards.typ", data)
 
 
-def _faces(
+def _tiles(
     job: PrintJob, board: Board, drawn: BoardDesign, blank: _Blank
-) -> Iterator[tuple[str, Design, int]]:
-    survey = survey_of(job)
+) -> Iterator[tuple[str, Design, Back, int]]:
+    survey, styles = survey_of(job), job.game.spec.card_styles
     for card, copies in Counter(job.game.spec.cards).items():
         if survey.tiles.get(card) is board:
-            yield card.name, _card_face(job, card, blank), copies
+            yield card.name, _card_face(job, card, blank), styles.of(card).back, copies
     for (its, name), copies in survey.grounds.items():
         if its is board:
-            yield name, _plain_face(job, blank, name, "", drawn.looks[name]), copies
+            yield name, _plain_face(job, blank, name, "", drawn.looks[name]), None, copies
 
 
 def _card_face(job: PrintJob, card: Card, blank: _Blank) -> Design:
@@ -128,16 +144,17 @@ def _plain_face(job: PrintJob, blank: _Blank, name: str, traits: str, look: Look
     return blank.filled(ground_colour(job, look), elements)
 
 
-def _back(job: PrintJob, blank: _Blank) -> Design:
+def _back(job: PrintJob, blank: _Blank, back: Back) -> Design:
     """It has no outline, so that a cut which is a little off does not mark the tile."""
+    if isinstance(back, str):
+        return Design(blank.size, WHITE, (Image(Area(0, 0, *blank.size), picture=back),))
+    word, fill, edge, ink = job.game.spec.title, "#e9dfc8", GREY, INK
+    if back:
+        colour, word = soft_colour_named(back[0]), back[1]
+        fill, edge, ink = mixed(colour, WHITE, 0.8), colour, deepened(colour)
     ring = square(*blank.middle, blank.width * 0.7)
-    fill = "" if job.settings.low_ink else "#e9dfc8"
-    plate = Rectangle(ring, fill=fill, stroke=GREY, stroke_width=0.4, radius=ring.width / 2)
-    title = label(
-        ring.inset(ring.width * 0.14),
-        job.game.spec.title,
-        blank.width * 0.13,
-        bold=True,
-        font="serif",
-    )
+    fill = "" if job.settings.low_ink else fill
+    plate = Rectangle(ring, fill=fill, stroke=edge, stroke_width=0.4, radius=ring.width / 2)
+    inside = ring.inset(ring.width * 0.14)
+    title = label(inside, word, blank.width * 0.13, bold=True, font="serif", colour=ink)
     return Design(blank.size, "", (plate, title))

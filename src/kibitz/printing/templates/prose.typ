@@ -24,22 +24,44 @@
 
 #let panel(body) = block(width: 100%, inset: 0.75em, radius: 2pt, fill: tint, stroke: if tint == none { hairline }, body)
 
+#let cell-padding = 0.45em
+
+// Each column has room for its longest word, and a short one is not wrapped if that can be helped.
+// What is left goes to the columns in proportion to what they lack.
+#let column-widths(it, room) = {
+  let widest(cells) = calc.max(..cells.map(cell => measure(cell).width)) + 2 * cell-padding.to-absolute() + 0.1pt
+  let heads = it.header.map(cell => small-label(runs(cell)))
+  let whole = heads.enumerate().map(((at, head)) => widest((head, ..it.rows.map(row => runs(row.at(at))))))
+  if whole.sum() <= room {
+    let longest = calc.max(..it.lengths)
+    if longest > 12 { whole.at(it.lengths.position(length => length == longest)) += room - whole.sum() }
+    return whole
+  }
+  let least = it.words.zip(it.header).map(((words, head)) => {
+    let titles = head.map(run => run.text.split()).flatten().map(small-label)
+    calc.min(widest(([], ..titles, ..words.map(word => runs((word,))))), room / 2)
+  })
+  let unwrapped = whole.zip(least).map(((width, word)) => calc.max(word, calc.min(width, room / 4)))
+  let base = if unwrapped.sum() <= room { unwrapped } else { least }
+  if base.sum() >= room { return base.map(width => width * (room / base.sum())) }
+  let share = (room - base.sum()) / (whole.sum() - base.sum())
+  base.zip(whole).map(((width, wanted)) => width + (wanted - width) * share)
+}
+
 #let table-of(it) = {
   let longest = calc.max(..it.lengths)
-  let width((length, share)) = if it.is_form {
-    if length == 0 { share * 1fr } else { auto }
-  } else if length > 40 or (length == longest and length > 12) { length * 1fr } else { auto }
+  let form-width((length, share)) = if length == 0 { share * 1fr } else { auto }
   let has-header = it.header.any(cell => cell.len() > 0)
   let room = if it.is_form { 0.7em } else { 0.4em }
-  block(breakable: it.rows.len() > 10 or longest > 200, table(
-    columns: it.lengths.zip(it.room).map(width),
+  block(breakable: it.rows.len() > 10 or longest > 200, layout(space => table(
+    columns: if it.is_form { it.lengths.zip(it.room).map(form-width) } else { column-widths(it, space.width) },
     align: it.align.map(side => (left: left, center: center, right: right).at(side) + if it.is_form { horizon } else { top }),
-    inset: (x: 0.45em, y: room),
+    inset: (x: cell-padding, y: room),
     stroke: (_, y) => if it.is_form { hairline } else { (bottom: if y == 0 and has-header { 0.7pt + accent } else { hairline }) },
     fill: (_, y) => if y == 0 and has-header { tint },
     ..if has-header { (table.header(..it.header.map(cell => small-label(runs(cell)))),) },
     ..it.rows.map(row => row.map(cell => table.cell(breakable: longest > 1000, runs(cell)))).flatten(),
-  ))
+  )))
 }
 
 #let prose(blocks, nested: false) = for (at, it) in blocks.enumerate() {
