@@ -53,7 +53,7 @@ GUARDED = """def guarded(self, seat, cell):
 @pytest.mark.parametrize(
     ("name", "replacements", "leak"),
     [
-        ("fleets", [("hid a boat.", "hid a boat on {cell}.")], "say() gives away what the secret"),
+        ("fleets", [("hid a boat.", "hid a boat on {cell}.")], "say() gives away the secret"),
         ("fleets", [("cell=open_water", "cell=open_water, announced=True")], "announcing this"),
         ("fleets", [("[seat].empty", "[seat].empty & self.boats[1 - seat].empty")], RIVALS_BOATS),
         ("manhunt", [("{seat} moved.", "{seat} moved to {cell}.")], "gives away the secret `den`"),
@@ -76,6 +76,54 @@ GUARDED = """def guarded(self, seat, cell):
 )
 def test_a_planted_leak_is_found(leak_in, name, replacements, leak):
     assert leak in leak_in(name, *replacements)
+
+
+MOVED, UNKEPT = 'self.say(f"{seat} moved.")', ("self.sighting = cell\n", "pass\n")
+SOMETIMES = """self.say(f"{seat} moved{f' to {cell}' * (self.turns % 3 == 1)}.")"""
+RAN = 'self.say(f"{seat} ran to {cell}.")'
+SCENTED = '\n        if self.turns % 2: self.say(f"The fox is on {self.den[FOX]}.")'
+ONE_MOVE_FOR_BOTH = [
+    ("@move(cell=trails)", "@move(cell=trails, announced=True)"),
+    (
+        "self.den[seat].neighbours - self.hound",
+        "self.runs(seat) if seat else self.den[0].neighbours",
+    ),
+    (
+        "        self.den[seat] = cell\n",
+        "        if seat == HOUND: return self.pursue(seat, cell)\n        self.den[seat] = cell\n",
+    ),
+    ("HOUND, self.chase", "HOUND, self.slink"),
+    ("    @move(cell=runs, announced=True)\n    def chase", "    def pursue"),
+]
+
+
+@pytest.mark.parametrize(
+    ("replacements", "leak"),
+    [
+        ([(MOVED, SOMETIMES)], "line 28: this say() gives away the secret `den`"),
+        (
+            [UNKEPT, ("on {self.sighting}", "on {cell}")],
+            "line 31: this say() gives away the secret `den`",
+        ),
+        ([(RAN, RAN + SCENTED)], "line 42: this say() gives away the secret `den`"),
+        (ONE_MOVE_FOR_BOTH, "announcing this move gives away the secret `den`"),
+    ],
+)
+def test_a_hidden_pawn_that_is_given_away_by_only_some_moves_is_found(leak_in, replacements, leak):
+    found = leak_in("manhunt", *replacements)
+    assert leak in found
+    assert "also keep the cell in a public() field" in found
+
+
+def test_a_secret_board_that_is_given_away_by_only_some_moves_is_found(leak_in):
+    sometimes = "hid a boat{f' on {cell}' * (self.launched[seat] == 2)}."
+    assert "gives away the secret `boats`" in leak_in("fleets", ("hid a boat.", sometimes))
+
+
+def test_words_that_name_a_hidden_pawns_cell_by_chance_are_no_leak(leak_in):
+    assert (
+        leak_in("manhunt", ("{seat} moved.", "{seat} moved. The burrows are b1, a2 and b2.")) == ""
+    )
 
 
 SHOWN = [

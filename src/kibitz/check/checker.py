@@ -14,6 +14,7 @@ from kibitz.check.lint.typos import find_typos
 from kibitz.check.secrecy.absent_move_leaks import AbsentMoveLeakDetector
 from kibitz.check.secrecy.board_leaks import BoardLeakDetector
 from kibitz.check.secrecy.card_leaks import CardLeakDetector
+from kibitz.check.secrecy.chosen_cell_leaks import ChosenCellLeakDetector
 from kibitz.check.secrecy.saved_variables import UnknownVariableDetector
 from kibitz.check.secrecy.sealed_move_leaks import SealedMoveLeakDetector
 from kibitz.check.secrecy.value_leaks import ValueLeakDetector
@@ -124,12 +125,13 @@ class Checker:
         cards, values = CardLeakDetector(self._loaded), ValueLeakDetector(self._loaded)
         sealed, absent = SealedMoveLeakDetector(), AbsentMoveLeakDetector(self._loaded)
         saved, boards = UnknownVariableDetector(), BoardLeakDetector(self._loaded)
+        chosen = ChosenCellLeakDetector(self._loaded)
         # Only part of each game is used, so that one long game does not use up every step.
         steps = (itertools.islice(steps_of(match), _STEPS // 16) for match in matches)
         for step in itertools.islice(itertools.chain.from_iterable(steps), _STEPS):
             for message in step.after.lost_changes.messages():
                 raise Fault(FaultKind.LOST_CHANGE, message, step.record())
-            for detector in (cards, values, boards, sealed, absent, saved):
+            for detector in (cards, values, boards, chosen, sealed, absent, saved):
                 detector.inspect(step)
         self.report.passed.append("No secret was given away.")
         self.report.notes += [*cards.notes.values(), *saved.notes.values()]

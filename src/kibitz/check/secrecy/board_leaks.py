@@ -18,11 +18,14 @@ from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.on_board import On
 from kibitz.engine.model.types import CellsType, CellType, ListType, OnType, types_in
+from kibitz.engine.play import referee
 from kibitz.engine.play.state import State
+from kibitz.engine.view.value_tokens import cells_in
 
 _PROOF = 16  # Chance would not explain this many statements of the cell in a row.
 _GUESSES = 4
-_SPOKEN = "say", "history"
+SPOKEN = "say", "history"
+KEEP_THE_CELL = "also keep the cell in a public() field, so that the table and the bots know it"
 
 
 class _Placing(NamedTuple):
@@ -37,7 +40,7 @@ class BoardLeakDetector:
     def __init__(self, loaded: LoadedGame) -> None:
         self._loaded, self._spec = loaded, loaded.spec
         secrets = self._spec.secret_values
-        self._with_cells = [field for field in secrets if _has_cells(field)]
+        self._with_cells = [field for field in secrets if has_cells(field)]
         self._boards = [field for field in secrets if is_board_or_set(field)]
         self._sampler = StepSampler(8, bits=3)
         self._steps = Counter[object]()  # of each kind, by its moves
@@ -82,7 +85,7 @@ class BoardLeakDetector:
             return
         for source, text in disclosures(step.after, None).items():
             named = [
-                one for one in placings if source.channel in _SPOKEN and _tells(text, one, field)
+                one for one in placings if source.channel in SPOKEN and _tells(text, one, field)
             ]
             if named:
                 statements = self._statements[source[:2], field.name, verbs]
@@ -91,9 +94,9 @@ class BoardLeakDetector:
                     self._judge(source, field, statements)
 
     def _placings(self, step: Step, field: Field) -> Iterator[_Placing]:
-        pairs = zip(_parts(step.before, field), _parts(step.after, field), strict=True)
+        pairs = zip(parts_of(step.before, field), parts_of(step.after, field), strict=True)
         for owner, (old, new) in enumerate(pairs):
-            for cell in _occupied(new) - _occupied(old):
+            for cell in sorted(cells_held(new) - cells_held(old)):
                 yield _Placing(step, owner, cell)
 
     def _judge(self, source: DisclosureSource, field: Field, statements: list[_Placing]) -> None:
@@ -115,18 +118,20 @@ def is_board_or_set(field: Field) -> bool:
     return isinstance(kind, OnType | CellsType)
 
 
-def _has_cells(field: Field) -> bool:
+def has_cells(field: Field) -> bool:
     return any(isinstance(kind, OnType | CellType | CellsType) for kind in types_in(field.type))
 
 
-def _parts(state: TracedState, field: Field) -> list[Any]:
+def parts_of(state: TracedState, field: Field) -> list[Any]:
     value = getattr(state.game, field.name)
     return list(value) if field.per_seat else [value]
 
 
-def _occupied(part: Any) -> Cells:
-    cells: Cells = part if isinstance(part, Cells) else part.occupied
-    return cells
+def cells_held(part: Any) -> set[Cell]:
+    """The cells that have something, or else those that the value names."""
+    if isinstance(part, On):
+        return set(part.occupied)
+    return {cell for one in leaves(part) for cell in cells_in(one)}
 
 
 def _tells(text: str, placing: _Placing, field: Field) -> bool:
@@ -134,15 +139,43 @@ def _tells(text: str, placing: _Placing, field: Field) -> bool:
     step, owner, cell = placing
     if not mentions(text, cell):
         return False
-    if not _is_shown(step, cell):
+    if not is_shown(step, cell):
         return True
-    part = _parts(step.after, field)[owner]
+    part = parts_of(step.after, field)[owner]
     values = () if isinstance(part, Cells) else leaves(part[cell])
     rest = text.replace(cell.name, "")
     return any(mentions(rest, one) for one in values if not isinstance(one, Seat | bool | None))
 
 
-def _is_shown(step: Step, cell: Cell) -> bool:
+def is_public_place(step: Step, cell: Cell) -> bool:
+    """Whether a public field now holds the cell, or has just changed what it says of it."""
+    held = (cells_held(part) for one in _open_fields(step) for part in parts_of(step.after, one))
+    return any(cell in cells for cells in held) or is_shown(step, cell)
+
+
+def _open_fields(step: Step) -> list[Field]:
+    fields = step.after.spec.fields.values()
+    return [one for one in fields if one.visibility is Visibility.PUBLIC and has_cells(one)]
+
+
+def is_needed_later(step: Step, altered: TracedState) -> bool:
+    """Whether the rest of the game goes otherwise from an altered copy of the step's end.
+
+    A pawn's place may do no more than decide where it can go next, so the moves must be legal too.
+    """
+    rest = step.match.state.moves[step.start + len(step.moves) :]
+    real = step.after.copy().advance(rest)
+    try:
+        for seat, move in rest:
+            if referee.why_illegal(altered, seat, move):
+                return True
+            altered.advance([(seat, move)])
+    except Exception:
+        return True
+    return (altered.story, altered.result) != (real.story, real.result)
+
+
+def is_shown(step: Step, cell: Cell) -> bool:
     """Whether the step changed what some public field says of this cell."""
 
     def said(value: Any) -> object:
@@ -152,10 +185,8 @@ def _is_shown(step: Step, cell: Cell) -> bool:
             return [*map(said, value)]
         return [cell in Cells(one) for one in leaves(value) if isinstance(one, Cell | Cells)]
 
-    fields = step.after.spec.fields.values()
-    names = (one.name for one in fields if one.visibility is Visibility.PUBLIC and _has_cells(one))
     before, after = vars(step.before.game), vars(step.after.game)
-    return any(said(before[name]) != said(after[name]) for name in names)
+    return any(said(before[one.name]) != said(after[one.name]) for one in _open_fields(step))
 
 
 def _matters(field: Field, placing: _Placing) -> bool:
@@ -163,7 +194,7 @@ def _matters(field: Field, placing: _Placing) -> bool:
     step, owner, cell = placing
     rest = step.match.state.moves[step.start + len(step.moves) :]
     real, state = step.after.copy().advance(rest), step.after.copy()
-    part = _parts(state, field)[owner]
+    part = parts_of(state, field)[owner]
     with contextlib.suppress(Exception):
         if not isinstance(part, Cells):
             part[cell] = part.nothing

@@ -10,7 +10,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.check.secrecy.board_leaks import is_board_or_set
+from kibitz.check.secrecy.board_leaks import (
+    KEEP_THE_CELL,
+    has_cells,
+    is_board_or_set,
+    is_needed_later,
+    is_public_place,
+)
 from kibitz.check.secrecy.disclosures import DisclosureSource, disclosures, mentions
 from kibitz.check.tracing import Step, TracedState
 from kibitz.engine.components.boards.cells import Cell
@@ -25,6 +31,7 @@ _PROOF = 16  # Chance would not explain this many statements of the value in a r
 _GAMES = 6  # In fewer games than this, a counter may keep pace with a secret by chance.
 _MAX_ITEMS = 8
 _NEARLY_ALL = 0.9
+_KEEP_IT = "keep it in a public() field and use that"
 
 
 class _Statement(NamedTuple):
@@ -84,13 +91,11 @@ class ValueLeakDetector:
         if not is_spoken and len({id(one.step.match) for one in statements}) < _GAMES:
             return
         self._ruled_out.add(key)
-        if (
-            field.per_seat
-            and is_spoken
-            and 2 * sum(one.just_set for one in statements) < len(statements)
-        ):
+        is_a_pawn = isinstance(values[0], Cell) and _moves_on(statements)
+        if is_a_pawn and self._is_a_sighting(statements):
             return
-        if isinstance(values[0], Cell) and self._is_a_sighting(statements):
+        is_old_news = 2 * sum(one.just_set for one in statements) < len(statements)
+        if field.per_seat and is_spoken and is_old_news and not is_a_pawn:
             return
         if _only_lists_the_possibilities(statements, values):
             return
@@ -100,18 +105,24 @@ class ValueLeakDetector:
         text = (
             f"{source.line(self._loaded)}: {source} gives away the secret `{field.name}` "
             "while the rules still use it. Leave it out, or tell() it to "
-            "one seat. If it is meant to be known, keep it in a public() field and use that."
+            f"one seat. If it is meant to be known, {KEEP_THE_CELL if is_a_pawn else _KEEP_IT}."
         )
         raise Fault(FaultKind.LEAK, text, first.step.record())
 
     def _is_a_sighting(self, statements: list[_Statement]) -> bool:
-        """Whether a hidden pawn moves on, and the same moves only sometimes say where it is."""
+        """Whether a public field keeps the pawn's place, and the moves only sometimes say it."""
         steps = sum(self._steps[verbs] for verbs in {_verbs(one.step) for one in statements})
-        return len(statements) < _NEARLY_ALL * steps and any(
-            len({one.value for one in statements if one.step.match is first.step.match}) > 1
-            or (first.just_set and first.step.moves)
-            for first in statements
-        )
+        is_kept = all(is_public_place(one.step, one.value) for one in statements)
+        return is_kept and len(statements) < _NEARLY_ALL * steps
+
+
+def _moves_on(statements: list[_Statement]) -> bool:
+    """Whether the secret changes in the course of a game, unlike a role or a destination."""
+    return any(
+        len({one.value for one in statements if one.step.match is first.step.match}) > 1
+        or (first.just_set and first.step.moves)
+        for first in statements
+    )
 
 
 def _verbs(step: Step) -> object:
@@ -126,6 +137,8 @@ def _suspects(
     for field in fields:
         if source.channel not in _FOR_THE_ASKED:
             yield field, about, 0
+            if field.per_seat and has_cells(field):  # Words may call a pawn just "the thief".
+                yield from ((field, seat, players + seat) for seat in range(players))
         elif source.channel == "prompt" or not field.per_seat:
             yield field, _prompted(step, field, about), 0
         else:  # Options and variables don't say whom they are about, so try each seat in turn.
@@ -175,6 +188,10 @@ def _parts(value: Any) -> dict[Any, Any]:
 def _matters(field: Field, statement: _Statement, values: list[Any]) -> bool:
     """Whether the rest of the game would have gone otherwise with another value."""
     step = statement.step
+    if isinstance(statement.value, Cell):
+        state, others = step.after.copy(), (one for one in values if one is not statement.value)
+        _set_value(state, field, statement.path, next(others, statement.value))
+        return is_needed_later(step, state)
     rest = step.match.state.moves[step.start + len(step.moves) :]
 
     def outcome(value: Any) -> object:
