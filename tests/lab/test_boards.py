@@ -1,6 +1,7 @@
 """What the lab measures on a board, in games where each space and piece is worth a known score."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from measuring import AIMLESS, TINY_EFFORT, figures, kinds, report_on, totals_of, variant_of
@@ -10,8 +11,11 @@ from kibitz.lab.measure.boards import usage
 from kibitz.lab.measure.boards.openings import opening_moves
 from kibitz.lab.measure.boards.pieces import owned_pieces, take_off
 from kibitz.lab.measure.boards.removals import measure_pieces, survey_pieces
+from kibitz.lab.measure.boards.spaces import areas_of
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.report.formatting import format_changes
 from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.topics import board_worths, boards
@@ -80,7 +84,41 @@ def test_a_space_is_worth_what_it_pays(claiming, bot, games):
     assert {"c3", "b1"} <= names(spaces.standouts)
     assert len(spaces.standouts & set(board)) <= 3
     (line,) = boards.headlines(results)[:1]
-    assert "the worst space is b1 (−" in line
+    assert "the best space is c3 (+" in line
+    assert ", and the worst is b1 (−" in line
+
+
+@pytest.mark.parametrize(
+    ("best", "worst", "said"),
+    [
+        (
+            "The corners",
+            "Next to a corner",
+            "the corners (+10), and the worst are those next to a corner (−13)",
+        ),
+        (
+            "marsh",
+            "The rest of the edge",
+            "those in “marsh” (+10), and the worst are those on the rest of the edge (−13)",
+        ),
+    ],
+)
+def test_parts_of_a_board_are_told_in_plain_words_to_one_precision(claiming, best, worst, said):
+    spec = claiming('Grid(8, 8, regions={"marsh": "d4 d5"})').spec
+    areas = {area.name: area for area in areas_of(spec)}
+    figures = {areas[best]: Estimate(10.2, 900, 1.5), areas[worst]: Estimate(-13.3, 900, 0.2)}
+    worths = board_worths.Worths(
+        "", areas[best].board, "claim", False, {}, figures, frozenset(figures)
+    )
+    results = SimpleNamespace(main=SimpleNamespace(for_points=True))
+    assert boards._standouts(results, worths).startswith(
+        f"For “claim”, the best spaces are {said}."
+    )
+
+
+def test_a_small_change_is_not_rounded_away_beside_a_rough_one():
+    changes = [Estimate(10.24, 900, 1.5), Estimate(-0.31, 900, 0.02)]
+    assert format_changes(changes, "number") == ["+10.2", "−0.3"]
 
 
 @pytest.mark.statistical

@@ -1,14 +1,16 @@
 """Where on the board does play happen, and what is each space, start and kind of piece worth?"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.boards.cells import Cell
 from kibitz.lab.measure.boards import usage
 from kibitz.lab.measure.boards.removals import LATEST
+from kibitz.lab.measure.boards.spaces import REST_OF_EDGE, Area
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
-from kibitz.lab.report.formatting import describe, format_estimate
+from kibitz.lab.report.formatting import describe, format_changes
 from kibitz.lab.report.model import BoardTable, Column, Finding, ReportTable, Section, TableRow
 from kibitz.lab.topics import board_worths as w
 from kibitz.lab.topics.cards import worth_unit
@@ -110,25 +112,17 @@ def _names(cells: Sequence[Cell], most: int) -> str:
 
 
 def _standouts(results: Results, worths: w.Worths) -> str:
-    """An area is named in place of its cells, unless some cell goes well beyond it."""
-    noun, told = "start" if worths.is_start else w.place_noun(worths.board), []
-    for sign in (1, -1):
-        cells = _surest(worths.cells, worths, sign)[:_NAMED]
-        areas = _surest(worths.areas, worths, sign)[:1]
-        sizes = [sign * worths.cells[cell].value for cell in cells]
-        beyond = [size - 2 * worths.cells[c].error for c, size in zip(cells, sizes, strict=True)]
-        if areas and sign * worths.areas[areas[0]].value >= max(beyond, default=0):
-            name, figure = areas[0].name, _figure(results, worths.areas[areas[0]])
-            name = name if name in worths.board.regions else name.lower()
-            word = _superlative(worths.areas, areas, sign)
-            told.append(f"the {word} part of the board is {name} ({figure})")
-        elif cells:
-            cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
-            named = listed(f"{_name(c)} ({_figure(results, worths.cells[c])})" for c in cells)
-            word = _superlative(worths.cells, cells, sign)
-            told.append(f"the {word} {f'{noun}s are' if cells[1:] else f'{noun} is'} {named}")
-    if not told:
+    ends = [end for sign in (1, -1) if (end := _extreme(worths, sign))]
+    if not ends:
         return ""
+    estimates = {name: one for end in ends for name, one in end.named.items()}
+    changes = format_changes(list(estimates.values()), worth_unit(results))
+    figures = dict(zip(estimates, changes, strict=True))
+    noun, told = "start" if worths.is_start else w.place_noun(worths.board), list[str]()
+    for word, named, is_plural in ends:
+        subject = word if told else f"{word} {noun}{'s' * is_plural}"
+        places = listed(f"{name} ({figures[name]})" for name in named)
+        told.append(f"the {subject} {'are' if is_plural else 'is'} {places}")
     unit = "changes in score" if results.main.for_points else "points of wins"
     if not worths.verb:
         return f"By the luck of the set-up, {', and '.join(told)}. These are {unit}."
@@ -136,6 +130,40 @@ def _standouts(results: Results, worths: w.Worths) -> str:
         f"For {'a first ' * worths.is_start}“{worths.verb}”, {', and '.join(told)}. "
         f"These are {unit}, for a player who is sent there by lot."
     )
+
+
+class _Extreme(NamedTuple):
+    """The best places, or the worst."""
+
+    word: str
+    named: dict[str, Estimate]
+    is_plural: bool
+
+
+def _extreme(worths: w.Worths, sign: int) -> _Extreme | None:
+    """An area is named in place of its cells, unless some cell goes well beyond it."""
+    cells = _surest(worths.cells, worths, sign)[:_NAMED]
+    areas = _surest(worths.areas, worths, sign)[:1]
+    sizes = [sign * worths.cells[cell].value for cell in cells]
+    beyond = [size - 2 * worths.cells[c].error for c, size in zip(cells, sizes, strict=True)]
+    if areas and sign * worths.areas[areas[0]].value >= max(beyond, default=0):
+        word = _superlative(worths.areas, areas, sign)
+        return _Extreme(word, {_cells_of(areas[0]): worths.areas[areas[0]]}, is_plural=True)
+    cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
+    if not cells:
+        return None
+    named = {_name(cell): worths.cells[cell] for cell in cells}
+    return _Extreme(_superlative(worths.cells, cells, sign), named, len(cells) > 1)
+
+
+def _cells_of(area: Area) -> str:
+    """Words that follow "the best spaces are"."""
+    if area.name in area.board.regions:
+        return f"those in “{area.name}”"
+    name = area.name.lower()
+    if area.cells == area.board.corners:
+        return name
+    return f"those on {name}" if area.name == REST_OF_EDGE else f"those {name}"
 
 
 def _superlative(figures: Mapping[w.Place, Estimate], named: list[w.Place], sign: int) -> str:
@@ -155,10 +183,6 @@ def _subject(worths: w.Worths) -> str:
     if not worths.verb:
         return "the starts that are dealt"
     return f"the {w.place_noun(worths.board)}s for {'a first ' * worths.is_start}“{worths.verb}”"
-
-
-def _figure(results: Results, estimate: Estimate) -> str:
-    return format_estimate(estimate, worth_unit(results), signed=True)[0]
 
 
 def _piece_worths(results: Results) -> dict[str, Estimate]:

@@ -26,6 +26,7 @@ PICKS, X, Y, XX, YY, XY, SPREAD = range(7)
 FEWEST_PICKS = 10
 _RINGED = 5  # A grid with fewer rows or columns has no rings to tell apart.
 _MOST_REGIONS = 24
+REST_OF_EDGE = "The rest of the edge"
 
 
 class Area(NamedTuple):
@@ -56,7 +57,7 @@ def _rings(board: Board) -> Iterator[tuple[str, Cells]]:
     beside = around(board.corners)
     yield "The corners", board.corners
     yield "Next to a corner", beside
-    yield "The rest of the edge", board.edge - board.corners - beside
+    yield REST_OF_EDGE, board.edge - board.corners - beside
     yield "One in from the edge", around(board.edge) - beside
     yield "Further in", board.cells - board.edge - around(board.edge)
 
