@@ -127,3 +127,38 @@ def test_a_run_of_cells_is_listed_by_its_ends(going):
     assert summarise_moves(match.observe(0).moves) == "go a1..f1/a2/b2/d2/e2/f2"
     match, _ = going("BOARD = Route(30)", "cell: Cell")
     assert summarise_moves(match.observe(0).moves) == "go 1..30"
+
+
+@pytest.mark.parametrize(
+    ("units", "moves"),
+    [
+        ('Unit(0, "archer", A1), Unit(0, "", B1)', ["rest archer a1", "rest unit b1"]),
+        (
+            'Unit(0, "archer", A1), Unit(1, "archer", A1, 1, True)',
+            ["rest Player 1 archer a1 hit points 3", "rest Player 2 archer a1 hit points 1 tired"],
+        ),
+        ('Unit(0, "archer", None),', ["rest Player 1 archer hit points 3"]),
+    ],
+)
+def test_a_piece_with_no_name_is_spelt_in_words(game_file, units, moves):
+    top = """
+from dataclasses import dataclass
+A1, B1 = Grid(2, 1)
+@dataclass
+class Unit:
+    owner: Seat
+    kind: str
+    at: Cell | None
+    hit_points: int = 3
+    tired: bool = False
+    """
+    body = f"""
+        units: list[Unit] = public()
+        def setup(self): self.units = [{units}]
+        @move(unit=units)
+        def rest(self, seat: Seat, unit: Unit): self.ask(seat)
+    """
+    match = kibitz.new_match(game_file(body, top=top))
+    assert match.observe(0).legal_moves == moves
+    match.play(0, moves[-1])
+    assert match.observe(0).history[-1].move == moves[-1]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from enum import Enum
 from typing import Any, Self
 
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.frozen import is_record, items_in
@@ -57,7 +60,12 @@ class RecordPartType(ItemType):
 
 def as_items(things: Sequence[Any]) -> list[Item]:
     """Things that would be spelt alike are numbered, as in `Imp 1` and `Imp 2`."""
-    labels = [label_of(thing)[: limits.MOVE_TEXT // 2] for thing in things]
+    brief = [_piece_label(thing) for thing in things]
+    alike = Counter(brief)
+    labels = [
+        (short if short and alike[short] == 1 else label_of(thing))[: limits.MOVE_TEXT // 2]
+        for short, thing in zip(brief, things, strict=True)
+    ]
     totals, met = Counter(map(squash, labels)), Counter[str]()
     items: list[Item] = []
     for index, (label, thing) in enumerate(zip(labels, things, strict=True)):
@@ -72,7 +80,7 @@ def as_items(things: Sequence[Any]) -> list[Item]:
 
 
 def label_of(thing: Any) -> str:
-    """A record is called by its own `__str__`, or else by its card or its name."""
+    """A record is called by its own `__str__`, or else by its card, its name or its values."""
     if isinstance(thing, bool):
         return "yes" if thing else "no"
     if isinstance(thing, Seat):
@@ -87,7 +95,34 @@ def label_of(thing: Any) -> str:
     card = next((item for item in items_in(thing) if isinstance(item, Card)), None)
     if names and (card or "name" in names):
         return label_of(thing.name if "name" in names else card)
-    return ",".join(map(label_of, items_in(thing)))
+    if not is_record(thing):
+        return ",".join(map(label_of, items_in(thing)))
+    words = (_attribute_label(name, getattr(thing, name)) for name in names)
+    return " ".join(filter(None, words)) or _class_label(thing)
+
+
+def _piece_label(thing: Any) -> str:
+    """A dataclass that stands on a cell needs only its kind and that cell, as in `archer c3`."""
+    if not is_record(thing) or _has_own_text(thing) or hasattr(thing, "name"):
+        return ""
+    items = list(items_in(thing))
+    cells = [item for item in items if isinstance(item, Cell)]
+    if len(cells) != 1 or any(isinstance(item, Card) for item in items):
+        return ""
+    kind = next((item for item in items if isinstance(item, str | Enum) and item != ""), None)
+    return f"{_class_label(thing) if kind is None else label_of(kind)} {cells[0]}"
+
+
+def _attribute_label(name: str, value: Any) -> str:
+    """A flag or a number would mean nothing without its name."""
+    name = name.replace("_", " ").strip()
+    if value is None or isinstance(value, bool):
+        return name if value else ""
+    return f"{name} {value}" if type(value) is int else label_of(value)
+
+
+def _class_label(thing: Any) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", thing.__class__.__name__).lower()
 
 
 def _has_own_text(thing: Any) -> bool:
