@@ -139,7 +139,10 @@ else:
 def nothing_in(kind: OnType) -> Any:
     item = kind.item
     if holds_cards(item):
-        raise RulesError("to move a cell's cards, write self.tiles[source].move_all(...)")
+        raise RulesError(
+            "a board's move() does not move cards; call move_all on the cell's pile, as in "
+            "tiles[source].move_all(tiles[target])"
+        )
     if isinstance(item, OptionalType):
         return None
     if not item.can_be_empty:
