@@ -4,7 +4,7 @@ import pytest
 
 from kibitz import Card, Grid, HexGrid, Map, Route
 from kibitz.engine.view.board_text import BoardText, plain
-from kibitz.engine.view.board_words import listing, places_of, unlisted_sentence
+from kibitz.engine.view.board_words import contents_words, listing, places_of, unlisted_sentence
 from kibitz.scene import BoardView, Token
 
 
@@ -121,3 +121,10 @@ def test_attributes_are_told_for_grids_and_maps():
         "Quay. To Mill.",
     ]
     assert "Price: 3 at Mill." in listing(land, full=False)
+
+
+def test_a_pieces_own_number_is_not_told_as_so_many_pieces():
+    tired, wounded = Token(0, "knight", note="tired"), Token(1, "archer", count=2, note="health")
+    assert contents_words([tired, tired, wounded]) == (
+        "knight x2 (Player 1, tired), archer (Player 2, 2 health)"
+    )

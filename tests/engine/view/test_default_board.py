@@ -105,7 +105,7 @@ def test_an_owner_and_a_count_are_one_token_and_words_on_every_cell_are_terrain(
         (
             "On[B, Man | None]",
             'self.it[A1] = Man(1, "spy", 2, True)',
-            [Token(1, "spy", count=2, note="power 2, tired")],
+            [Token(1, "spy", count=2, note="power, tired")],
         ),
         ("dict[Cell, Seat]", "self.it[A1] = 1", [Token(1)]),
         ("dict[Seat, Cell]", "self.it[seat := self.seats[1]] = A1", [Token(1)]),

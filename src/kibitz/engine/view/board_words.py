@@ -36,8 +36,13 @@ class PlaceText(NamedTuple):
         return f"{said} To {self.links}." if self.links else said
 
 
-def token_words(token: Token) -> str:
-    """As in `Player 1 x3`, or `knight (Player 1, tired)`."""
+def token_words(token: Token, *, is_run: bool = False) -> str:
+    """As in `Player 1 x3`, or `knight (Player 1, tired)`. A run's count is of like tokens.
+
+    A note begins by saying what a piece's own number counts, as in `knight (Player 1, 2 health)`.
+    """
+    if not is_run and token.count is not None and token.note and (token.kind or token.card):
+        token = replace(token, count=None, note=f"{token.count:,} {token.note}")
     owner = "" if token.owner is None else str(SEATS[token.owner])
     tile = "face-down tile" if token.face_down else token.card.name if token.card else ""
     thing = " ".join(filter(None, [token.kind, tile]))
@@ -49,7 +54,12 @@ def token_words(token: Token) -> str:
 
 def contents_words(tokens: Iterable[Token]) -> str:
     """From the bottom up. Like things that lie together are counted."""
-    return ", ".join(map(token_words, counted(tokens)))
+    return ", ".join(words for _, words in _in_words(tokens))
+
+
+def _in_words(tokens: Iterable[Token]) -> list[tuple[Token, str]]:
+    lying = list(tokens)
+    return [(one, token_words(one, is_run=one not in lying)) for one in counted(lying)]
 
 
 def counted(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -158,10 +168,10 @@ def listing(view: BoardView, *, full: bool) -> list[str]:
 
 def _in_brief(view: BoardView) -> list[str]:
     """Where each sort of token is. The players' own come first, and share the room evenly."""
-    alike: dict[Token, list[Cell]] = defaultdict(list)
+    alike: dict[tuple[int | None, str], list[Cell]] = defaultdict(list)
     for cell, tokens in view.tokens.items():
-        for token in counted(tokens):
-            alike[token].append(cell)
+        for token, words in _in_words(tokens):
+            alike[token.owner, words].append(cell)
     room = max(BRIEF // max(len(alike), 1), _SHORTEST_PHRASE)
-    in_order = sorted(alike, key=lambda token: (token.owner is None, token.owner or 0))
-    return [f"{token_words(one)}: {cut_short(cells_text(alike[one]), room)}" for one in in_order]
+    in_order = sorted(alike, key=lambda sort: (sort[0] is None, sort[0] or 0))
+    return [f"{one[1]}: {cut_short(cells_text(alike[one]), room)}" for one in in_order]

@@ -151,7 +151,7 @@ def _piece(record: Any, without: str = "") -> Token:
     if not badges_of(record, only=[counted]) and not count:  # It is a 0 that was never changed.
         count = None
     if count is not None:
-        notes.insert(0, counted.replace("_", " ") + f" {count}" * bool(notes))
+        notes.insert(0, counted.replace("_", " "))
     return Token(owner, kind or "", count=count, card=card, note=_notes(*notes))
 
 
