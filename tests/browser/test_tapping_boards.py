@@ -1,5 +1,7 @@
 """Moves are made on a board by finger, mouse and keyboard."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -80,7 +82,7 @@ def server(tmp_path_factory):
     (folder / "salt.py").write_text(SALT)
     (folder / "coast.png").write_bytes(png(60, 40))
     games = [EXAMPLES / "breakthrough.py", EXAMPLES / "lost_isle.py", FIXTURES / "beacons.py"]
-    games.append(folder / "salt.py")
+    games += [folder / "salt.py", FIXTURES / "fleets.py", FIXTURES / "banners.py"]
     with Server(folder, *games, folder / "siege.py", write_pictured_game(folder)) as running:
         yield running
     assert "Traceback" not in running.log
@@ -101,6 +103,17 @@ def expect_offered(person, *names):
     assert sorted(one.get_attribute("data-cell") for one in offered.all()) == sorted(names)
 
 
+def watch_slides(person):
+    person.page.evaluate("""() => {
+        const { animate } = Element.prototype;
+        window.slid = [];
+        Element.prototype.animate = function (frames, timing) {
+            if (this.matches(".token")) slid.push([this.dataset.on, frames.translate?.[0]]);
+            return animate.call(this, frames, timing);
+        };
+    }""")
+
+
 def test_a_piece_is_tapped_and_slides_to_where_it_is_sent(server, person):
     table = server.table("breakthrough", 2)
     ann = person(phone=True, motion=True).sit(table, 0)
@@ -110,17 +123,34 @@ def test_a_piece_is_tapped_and_slides_to_where_it_is_sent(server, person):
     expect_offered(ann, "c6", "d6", "e6")
     expect(ann.button("Zoom in")).to_be_hidden()
     ann.check_page()
-    ann.page.evaluate("""() => {
-        const { animate } = Element.prototype;
-        window.slid = [];
-        Element.prototype.animate = function (frames, timing) {
-            if (this.matches(".token")) slid.push([this.dataset.on, frames.translate?.[0]]);
-            return animate.call(this, frames, timing);
-        };
-    }""")
+    watch_slides(ann)
     tap(ann, "e6")
     expect(cell(ann, "e6")).to_have_accessible_name("e6. Your piece. Part of the last move.")
     assert ann.page.evaluate("slid") == [["e6", "-100px -100px"]]
+
+
+def test_a_piece_that_is_a_tile_slides_too(server, person):
+    ann = person(motion=True).sit(server.table("banners", 2), 0)
+    ann.wait_to_move()
+    column = ann.page.locator(".cell.playable").first.get_attribute("data-cell")[0]
+    watch_slides(ann)
+    tap(ann, f"{column}1", f"{column}2")
+    expect(cell(ann, f"{column}2")).to_have_accessible_name(re.compile("Part of the last move"))
+    assert ann.page.evaluate("slid") == [[f"{column}2", "0px 100px"]]
+
+
+def test_where_each_seat_has_a_board_only_the_one_that_is_played_on_offers_cells(server, person):
+    table = server.table("fleets", 2)
+    ann = person().sit(table, 0)
+    mine, theirs = (ann.page.locator(".board").nth(at) for at in (0, 1))
+    expect(mine.locator(".cell.playable")).to_have_count(16)
+    expect(theirs.locator(".cell.playable")).to_have_count(0)
+    table.play_on(6)
+    expect(theirs.locator(".cell.playable")).to_have_count(16)
+    expect(mine.locator(".cell.playable")).to_have_count(0)
+    ann.wait_to_move()
+    theirs.locator('[data-cell="b2"]').click()
+    expect(theirs.locator('[data-cell="b2"]')).to_have_accessible_name(re.compile("last move"))
 
 
 def test_the_board_is_played_by_keyboard(server, person):

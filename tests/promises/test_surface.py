@@ -49,6 +49,7 @@ INTERNAL = {
         "log_length",
         "winning_team",
         "partial_move",
+        "board_owners",
     },
 }
 OPERATORS = re.compile("__(add|and|contains|getitem|iter|le|len|lt|or|reversed|sub)__")

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting.game.hosted_match import HostedMatch
@@ -10,8 +12,8 @@ from kibitz.web.scenes import json_text
 from kibitz.web.views import game_view_json
 
 
-def first_view(path):
-    hosted = HostedMatch(MatchConfig.checked(find_game(path), 2, 1, None))
+def first_view(path, players=2):
+    hosted = HostedMatch(MatchConfig.checked(find_game(path), players, 1, None))
     return json.loads(json_text(game_view_json(hosted.view(hosted.to_act[0]))))
 
 
@@ -79,3 +81,29 @@ def test_a_growing_board_has_the_cells_in_use_and_those_on_offer(game_file):
     """
     path = game_file(body, top="LAND = Grid(20, 20, grows=True)", head="players=2")
     assert boards_in(first_view(path))[0]["board"]["cells"] == ["a1", "b1", "a2", "b2", "t20"]
+
+
+@pytest.mark.parametrize(
+    ("offered", "check", "owners"),
+    [
+        ("self.shots[seat].empty", "False", {0: 0, 1: 0, 2: 0}),
+        ("self.shots[target].empty", "False", {0: 0, 1: 1, 2: 2}),
+        ("SEA.cells", "self.shots[target][cell]", {0: 0, 1: 1, 2: 2}),
+        ("self.shots[0].empty & self.shots[1].empty", "False", {0: None, 1: None, 2: None}),
+        ("SEA.cells", "False", {0: None, 1: None, 2: None}),
+    ],
+)
+def test_a_cell_is_offered_on_the_board_of_the_seat_whose_part_decides_it(
+    game_file, offered, check, owners
+):
+    body = f"""
+        shots: PerSeat[On[SEA, bool]] = public()
+        def untried(self, seat, target): return {offered}
+        @move(cell=untried)
+        def fire(self, seat: Seat, target: Seat, cell: Cell):
+            if {check}:
+                raise IllegalMove("that has been tried")
+    """
+    view = first_view(game_file(body, top="SEA = Grid(2, 2)", head="players=3"), players=3)
+    found = [(move["values"][0][0], move.get("on", [None])[-1]) for move in view["moves"]]
+    assert found == list(owners.items())

@@ -20,6 +20,7 @@ from kibitz.engine.notation.step_list import steps_by_type
 from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.record_spots import spots_of
 from kibitz.engine.view.scene import Row, Scene, Stack
+from kibitz.engine.view.seat_boards import Owners
 from kibitz.web.boards import board_view_json, boards_in, cell_json, cell_under
 
 _CACHED = "_json"
@@ -59,7 +60,7 @@ def _cells_named(moves: Iterable[Move | Step]) -> Iterator[Cell]:
 
 
 def moves_json(
-    moves: Iterable[Move], scene: Scene, texts: Mapping[Move, str]
+    moves: Iterable[Move], scene: Scene, texts: Mapping[Move, str], owners: Mapping[Move, Owners]
 ) -> list[dict[str, Any]]:
     """Moves that differ only in their last cell are sent as one, with the other cells in `or`.
 
@@ -70,10 +71,11 @@ def moves_json(
     for move in moves:
         text = texts.get(move) or str(move)
         before, likeness = likeness, _likeness(move, text, scene) if boards else None
-        if likeness and likeness == before:
+        whose = owners.get(move) if owners else None
+        if likeness and likeness == before and whose == runs[-1].get("on"):
             runs[-1].setdefault("or", []).append(move.values[-1].name)
         else:
-            runs.append(_move_json(move, text, scene, boards))
+            runs.append(_move_json(move, text, scene, boards) | ({"on": whose} if whose else {}))
     return runs
 
 

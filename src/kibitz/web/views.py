@@ -82,7 +82,7 @@ def game_view_json(view: GameView) -> dict[str, Any]:
         "prompt": view.prompt,
         "in_secret": view.in_secret,
         "legal_moves": [*texts.values(), *map(str, view.steps.offered)],
-        "moves": moves_json(clauses, scene, texts) if scene else [],
+        "moves": moves_json(clauses, scene, texts, view.board_owners) if scene else [],
         "steps": steps_json(view.steps, scene) if scene and view.steps.verbs else None,
         "writing": view.writing,
         "sealed_move": view.sealed_move,

@@ -7,6 +7,7 @@ from kibitz import Grid, Seat
 from kibitz.engine.errors import RulesError
 from kibitz.engine.view.board_text import BoardText
 from kibitz.scene import BoardView, Counter, Panel, Row, Token
+from support import FIXTURES
 
 TOP = (
     "from dataclasses import dataclass, replace; from kibitz.scene import *; B = Grid(3, 3); "
@@ -149,6 +150,21 @@ def test_a_grid_with_only_per_seat_fields_is_a_board_for_each_seat_that_can_be_s
     assert [view.seat for view in boards(farms, 1)] == [1, 0]
 
 
+@pytest.mark.parametrize("shots", ["Cells", "list[Cell]", "set[Cell]"])
+def test_a_rivals_sea_is_drawn_before_the_first_shot(laid, shots):
+    match = laid(f"fleet: PerSeat[On[B, bool]] = private(); shots: PerSeat[{shots}] = public()")
+    assert [view.seat for view in boards(match, 1)] == [1, 0]
+
+
+def test_pieces_whose_kinds_are_private_meet_on_one_board():
+    match = kibitz.new_match(FIXTURES / "banners.py", seed=1)
+    for viewer in (0, 1, None):
+        (view,) = boards(match, viewer)
+        seen = {(c.row, one.owner, one.face_down) for c, (one,) in view.tokens.items()}
+        assert seen == {(0, 0, viewer != 0), (4, 1, viewer != 1)}
+        assert all(one.card is None for (one,) in view.tokens.values() if one.owner != viewer)
+
+
 def test_a_seats_secret_ranks_join_its_pieces_on_a_shared_board(laid):
     match = laid(
         "side: On[B, Seat | None] = public({A1: 0, B1: 1}); rank: PerSeat[On[B, str]] = private()",
@@ -226,13 +242,29 @@ def test_the_last_move_is_what_the_viewer_knows_of_it(game_file):
     assert (last(match, 0), last(match, 1)) == (["c1", "c2"], [])
 
 
-def test_sealed_moves_are_marked_only_once_all_are_in(game_file):
+def test_a_sealed_move_is_marked_only_for_its_own_seat_until_all_are_in(game_file):
     match = kibitz.new_match(game_file(PLACE, top=TOP))
     match.play(0, "race")
     match.play(1, "grab a1")
-    assert last(match, 0) == []
+    assert (last(match, 0), last(match, 1), last(match, None)) == ([], ["a1"], [])
     match.play(0, "grab b1")
     assert last(match, None) == ["b1", "a1"]
+
+
+def test_a_sealed_shot_is_marked_on_the_board_that_it_is_aimed_at(game_file):
+    body = """
+        shots: PerSeat[On[B, bool]] = public()
+        def untried(self, seat):
+            return self.shots[self.left_of(seat)].empty
+        @move(cell=untried)
+        def fire(self, seat: Seat, cell: Cell): ...
+        def start(self):
+            self.ask_sealed(self.seats, self.fire, then=self.start)
+    """
+    match = kibitz.new_match(game_file(body, top=TOP), players=2)
+    match.play(0, "fire b2")
+    marks = [{one.seat: list(map(str, one.last)) for one in boards(match, seat)} for seat in (0, 1)]
+    assert marks == [{0: [], 1: ["b2"]}, {0: [], 1: []}]
 
 
 GRID, OTHER = Grid(2, 2), Grid(2, 2)

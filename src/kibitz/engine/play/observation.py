@@ -21,16 +21,17 @@ from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import Result, State
 from kibitz.engine.view.default_scene import default_scene
-from kibitz.engine.view.last_move import with_last_move
+from kibitz.engine.view.last_move import with_last_move, with_sealed_move
 from kibitz.engine.view.scene import Scene, for_viewer
+from kibitz.engine.view.seat_boards import Owners, board_owners
 from kibitz.engine.view.team_labels import winning_team, with_teams
 
 
 class Observation:
     """A snapshot for one seat, or for a spectator if `seat` is None.
 
-    `view`, `moves`, `steps`, `offer_steps`, `log_length`, `winning_team` and `partial_move` are for
-    Kibitz's own packages, and may change in any release.
+    `view`, `moves`, `steps`, `offer_steps`, `log_length`, `winning_team`, `board_owners` and
+    `partial_move` are for Kibitz's own packages, and may change in any release.
     """
 
     seat: int | None
@@ -54,6 +55,7 @@ class Observation:
         self.legal_moves = list(map(str, self.moves))
         self.prompt = state.decision.prompt if state.decision and self.moves else ""
         sealed = None if seat is None else state.sealed.get(SEATS[seat])
+        self._sealed = sealed
         self.sealed_move = str(sealed) if sealed else None
         self.result = state.result
         self._story = state.story_heard_by(seat)
@@ -133,11 +135,21 @@ class Observation:
                 if self.view.spec.constants.boards:
                     latest = self._history.whole_moves(self._before.moves)
                     scene = with_last_move(scene, game, self._before, latest)
+                    if self._sealed and viewer is not None:
+                        owners = board_owners(scene, game, viewer, self._sealed.clauses)
+                        scene = with_sealed_move(scene, self._sealed, viewer, owners)
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
                 asked |= {str(step): step.type.about for step in self.steps.offered}
                 return for_viewer(scene, asked, self.view.spec.with_game_names, self.view.asking)
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
+
+    def board_owners(self, scene: Scene) -> dict[Move, Owners]:
+        """Where each seat has a copy of a board, whose copies the legal clauses are made on."""
+        if self.seat is None or not self.view.spec.constants.boards:
+            return {}
+        with Budget():
+            return board_owners(scene, self.view.game, SEATS[self.seat], clauses_of(self.moves))
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""

@@ -1,7 +1,7 @@
 """Draws boards from a game's fields, by their types and values. docs/scenes.md has the rules."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -35,6 +35,7 @@ from kibitz.engine.view.value_tokens import fused, noted, pawns_in, tokens_of
 from kibitz.util.text import quoted
 
 _Tokens = dict[Cell, list[Token]]
+_SEEN_BY_OWNER = Visibility.PRIVATE, Visibility.TEAM
 
 
 class _Layer(NamedTuple):
@@ -115,6 +116,7 @@ class _Table:
         self._spec, self._seats = spec_of(type(game)), game.seats
         self.layers: list[_Layer] = []
         self.pawns: list[_Pawn] = []
+        self._marking: set[int | None] = set()  # the seats whose marks are seen, if they have any
         fields = board_fields(self._spec)
         self._is_lone_field = len(fields) == 1
         self._has_layers = any(_on_types(f) or _is_keyed(_own_type(f)) for f in fields)
@@ -128,6 +130,8 @@ class _Table:
                     self.layers += [one._replace(is_face_down=is_face_down) for one in layers]
                 else:
                     self.pawns += self._pawns(field, part, seat)
+                    if isinstance(part, Collection):
+                        self._marking.add(seat)
 
     def _pawns(self, field: Field, value: Any, seat: int | None) -> Iterator[_Pawn]:
         is_trail = seat is None and self._has_layers and isinstance(value, list)
@@ -150,7 +154,11 @@ class _Table:
         layers = [layer for layer in self.layers if whole_board(layer.board) is board]
         if self._is_one_each(board) and layers:
             pawns = (pawn for pawn in self.pawns if whole_board(pawn.cell.board) is board)
-            seen = {*(layer.seat for layer in layers), *(pawn.seat for pawn in pawns)}
+            seen = {
+                *(layer.seat for layer in layers),
+                *(pawn.seat for pawn in pawns),
+                *self._marking,
+            }
             seats = [*self._seats[viewer or 0 :], *self._seats[: viewer or 0]]
             return [self.view(board, seat) for seat in seats if seat in seen]
         levels = dict.fromkeys(layer.level for layer in layers if layer.level)
@@ -222,10 +230,14 @@ class _Table:
         return [f for f in fields if any(whole_board(on.board) is board for on in _on_types(f))]
 
     def _is_one_each(self, board: Board) -> bool:
-        """Whether each seat has a copy of its own: it is a grid with no shared field on it."""
+        """Whether each seat has a copy of its own: it is a grid with no shared field on it.
+
+        Private tiles are pieces whose places everyone sees, and those meet on one board.
+        """
         fields = self._fields_on(board)
         is_grid = board.shape in ("square", "hex")
-        return is_grid and bool(fields) and all(field.per_seat for field in fields)
+        has_armies = any(f.has_cards and f.visibility in _SEEN_BY_OWNER for f in fields)
+        return is_grid and bool(fields) and all(f.per_seat for f in fields) and not has_armies
 
     def _label(self, board: Board) -> str:
         has_several = len(_whole_boards(self._spec)) > 1

@@ -7,6 +7,7 @@ none, they are the cells where everyone could see something change.
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.boards.cells import Cell, Cells
@@ -21,6 +22,7 @@ from kibitz.engine.model.zone_dicts import ZoneDict
 from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.default_board import board_fields
 from kibitz.engine.view.scene import Scene
+from kibitz.engine.view.seat_boards import Owners
 from kibitz.engine.view.value_text import attributes_of_record, in_order
 from kibitz.engine.view.value_tokens import cells_in
 
@@ -64,9 +66,29 @@ def with_last_move(
     return replace(scene, parts=parts)
 
 
+def with_sealed_move(scene: Scene, move: Move, seat: int, owners: Mapping[Move, Owners]) -> Scene:
+    """The viewer's own sealed move is the last that they know of, until all are in."""
+    spots = [
+        (cell, seat if owner is None else owner)
+        for clause in move.clauses
+        for value, owner in zip_longest(clause.values, owners.get(clause, ()))
+        for cell in _cells_of(value)
+    ]
+
+    def marked(view: BoardView) -> BoardView:
+        cells = (cell for cell, owner in spots if view.has(cell) and view.seat in (None, owner))
+        return replace(view, last=list(dict.fromkeys(cells)))
+
+    parts = [marked(part) if isinstance(part, BoardView) else part for part in scene.parts]
+    return replace(scene, parts=parts) if spots else scene
+
+
 def cells_named(move: Move) -> list[Cell]:
-    values = (value.thing if isinstance(value, Item) else value for value in move.values)
-    return [cell for value in values for cell in cells_in(value)]
+    return [cell for value in move.values for cell in _cells_of(value)]
+
+
+def _cells_of(value: Any) -> list[Cell]:
+    return cells_in(value.thing if isinstance(value, Item) else value)
 
 
 def _was_played_on(view: BoardView, cell: Cell, mover: int, changed: Sequence[_Spot]) -> bool:

@@ -13,6 +13,7 @@ from kibitz.engine.play.disclosure import Disclosure
 from kibitz.engine.play.offers import Offer
 from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
+from kibitz.engine.view.seat_boards import Owners
 from kibitz.hosting.errors import NotNow
 from kibitz.hosting.game.hints import Hint
 from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
@@ -63,6 +64,7 @@ class GameView:
     draft: Callable[[], PartialMove] | None = field(default=None, compare=False)
     steps: Steps = NO_STEPS
     card_styles: CardStyles = NO_STYLES
+    board_owners: Mapping[Move, Owners] = field(default_factory=dict)
 
     @property
     def has_moves(self) -> bool:

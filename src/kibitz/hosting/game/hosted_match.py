@@ -206,8 +206,9 @@ class HostedMatch:
         observed = self._observe(viewer, draft)
         decision = observed.view.decision
         in_secret = bool(decision and decision.then and len(decision.seats) > 1)
+        scene = observed.scene()
         return GameView(
-            observed.scene(),
+            scene,
             observed.prompt,
             listed_moves(observed.moves, observed.steps),
             in_secret,
@@ -217,6 +218,7 @@ class HostedMatch:
             draft=observed.partial_move,
             card_styles=self.match.config.spec.card_styles,
             steps=observed.steps,
+            board_owners=observed.board_owners(scene),
         )
 
     def view_key(self, viewer: int | None) -> object:

@@ -61,6 +61,8 @@ interface Move {
   spots?: ([number, number] | null)[];
   /** For each part that is not a cell but is picked on one, as a piece is: that cell. */
   cells?: (Value | null)[];
+  /** For each part that is a cell of one seat's own board: that seat. */
+  on?: (number | null)[];
   or?: string[]; // other cells for its last part, each of which makes a move that is otherwise alike
   marks?: Record<string, string>;
   pool?: boolean; // The client makes these. Its last value has every card that a big move could add.

@@ -13,7 +13,7 @@ import { siteAfter } from "./cursor.js";
 import { drawingOf } from "./drawing.js";
 import { cellId } from "./facts.js";
 import { circle, outline, rounded, siteNamed } from "./geometry.js";
-import { cellKey, cellOffers, cellsOf } from "./offers.js";
+import { cellOffers, cellsOf, keysOf, nameIn } from "./offers.js";
 import { hasTile, isPiece } from "./tokens.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
@@ -54,10 +54,8 @@ export const showsCell = (viewpoint, parts) => (/** @type {string} */ key) =>
  * @type {(drawing: Drawn, keys: Iterable<string>) => Site[]}
  */
 export function sitesOf({ part, geometry }, keys) {
-  const prefix = cellKey("", part.board.number);
-  return [...keys].flatMap(
-    (key) => (key.startsWith(prefix) && siteNamed(geometry, key.slice(prefix.length))) || [],
-  );
+  const names = new Set([...keys].flatMap((key) => nameIn(part, key) ?? []));
+  return [...names].flatMap((name) => siteNamed(geometry, name) ?? []);
 }
 
 /**
@@ -254,7 +252,12 @@ function drawPreview({ builder: { game, previewed } }, drawing) {
  */
 function drawCells(context, drawing, { next, instead, chosen }, state, zoom) {
   const [{ viewpoint, builder, parts }, { part, geometry }] = [context, drawing];
-  const keyOf = (/** @type {string} */ name) => cellKey(name, part.board.number);
+  const isPicked = (/** @type {string} */ key) => chosen.includes(key) || instead.has(key);
+  /** A cell has two keys, and goes by whichever is in use. */
+  const keyOf = (/** @type {string} */ name) => {
+    const keys = keysOf(part, name);
+    return keys.find((key) => next.has(key)) ?? keys.find(isPicked) ?? keys[0];
+  };
   const held = [...Object.keys(part.tokens), state.cursor].map(keyOf);
   const links = sitesOf(drawing, new Set([...next.keys(), ...chosen, ...held])).filter(
     ({ ends }) => ends,

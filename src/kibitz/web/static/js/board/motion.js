@@ -31,7 +31,8 @@ export function moveTokens(before, after, timing) {
     return !from;
   });
   if (come.length > MOST_MOVING) return;
-  const isTile = (/** @type {Lying} */ { element }) => element.matches(".tile");
+  // A tile that has an owner is one of their pieces.
+  const isTile = (/** @type {Lying} */ { element }) => element.matches(".tile:not(.owned)");
   // A piece whose place another has taken was turned over or captured, and went nowhere.
   const movers = gone.filter(
     (from) => !isTile(from) && !come.some((to) => isSameCell(from, to) && !isTile(to)),

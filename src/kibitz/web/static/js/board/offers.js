@@ -6,8 +6,20 @@ import { MORE } from "../table/move-builder.js";
 /** @typedef {import("../table/move-builder.js").Offer} Offer */
 /** @typedef {Map<string, Move[]>} ByCell the moves that go on with each cell, by its key */
 
-/** @type {(name: Setting, board?: Setting) => string} */
-export const cellKey = (name, board = 0) => `${board} ${name}`;
+/**
+ * Without a seat, it stands for that cell in every view of the board.
+ * @type {(name: Setting, board?: Setting, seat?: number | null) => string}
+ */
+const cellKey = (name, board = 0, seat = null) => `${board}/${seat ?? ""} ${name}`;
+
+/**
+ * The name of the cell that has this key, if it is in this view of a board.
+ * @type {(part: BoardView, key: string) => string | undefined}
+ */
+export function nameIn(part, key) {
+  const prefix = keysOf(part, "").find((one) => key.startsWith(one));
+  return prefix && key.slice(prefix.length);
+}
 
 /**
  * The key of the cell that a part of a move is, or that it stands on, as a piece does.
@@ -16,8 +28,17 @@ export const cellKey = (name, board = 0) => `${board} ${name}`;
 export function cellOf({ verbs }, move, at) {
   const isCell = verbs[move.verb].parts[at]?.kind === "cell";
   const value = isCell ? move.values[at] : move.cells?.[at];
-  return value ? cellKey(value[0], value[1]) : null;
+  return value ? cellKey(value[0], value[1], move.on?.[at]) : null;
 }
+
+/**
+ * Both of the keys that a cell in this view of a board may have.
+ * @type {(part: BoardView, name: string) => string[]}
+ */
+export const keysOf = ({ board, seat }, name) => [
+  cellKey(name, board.number, seat),
+  cellKey(name, board.number),
+];
 
 /**
  * The keys of the cells that a move's first few parts name.

@@ -171,7 +171,7 @@ function drawTile({ game, geometry }, site, tile, size, tiles, isCovered) {
       {
         ...motionData(site, tile, site.x, site.y),
         style: { "--paint": colour },
-        class: { back: !card, hidden: card && face_down },
+        class: { back: !card, hidden: card && face_down, owned: owner !== undefined },
       },
       h("path.body", { d: edge(3) }),
       (!card || face_down) && h("path.inlay", { d: edge(12) }),

@@ -2,7 +2,7 @@
 
 import { cellFacts, cellId, cellWithId, tokenFacts } from "../board/facts.js";
 import { boardsIn } from "../board/board.js";
-import { cellKey, cellsOf } from "../board/offers.js";
+import { cellsOf, nameIn } from "../board/offers.js";
 import { h } from "../dom.js";
 import { clipped, isStandard } from "../pieces/cards.js";
 import { iconButton } from "../pieces/icons.js";
@@ -102,9 +102,8 @@ function describeCell({ viewpoint, builder, parts }, id) {
 function tileFacts({ viewpoint, parts }, move, count = move.values.length) {
   const key = cellsOf(viewpoint.game, move, count).at(-1);
   for (const part of key ? boardsIn(parts) : []) {
-    const name = key?.slice(key.indexOf(" ") + 1) ?? "";
-    const isHere = key === cellKey(name, part.board.number) && Object.hasOwn(part.tokens, name);
-    const tokens = isHere ? part.tokens[name] : [];
+    const name = nameIn(part, key ?? "") ?? "";
+    const tokens = Object.hasOwn(part.tokens, name) ? part.tokens[name] : [];
     if (tokens.length > 1 || tokens.some(({ card, note }) => card || note))
       return `On ${name}: ${tokenFacts(viewpoint, tokens)}`;
   }
