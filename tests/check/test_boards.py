@@ -106,6 +106,7 @@ ONE_MOVE_FOR_BOTH = [
             "line 31: this say() gives away the secret `den`",
         ),
         ([(RAN, RAN + SCENTED)], "line 42: this say() gives away the secret `den`"),
+        ([(RAN, RAN + SCENTED.replace("% 2", "== 3"))], "line 42: this say() gives away the"),
         (ONE_MOVE_FOR_BOTH, "announcing this move gives away the secret `den`"),
     ],
 )

@@ -24,6 +24,7 @@ from kibitz.engine.components.seats import SEAT_IN_TEXT, is_among
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.frozen import is_nested, items_in, rebuilt
+from kibitz.engine.play.state import State
 
 Path = tuple[Any, ...]  # the keys and positions that lead to a value in a field
 _FOR_THE_ASKED = "prompt", "options", "saved"
@@ -91,7 +92,7 @@ class ValueLeakDetector:
         if not is_spoken and len({id(one.step.match) for one in statements}) < _GAMES:
             return
         self._ruled_out.add(key)
-        is_a_pawn = isinstance(values[0], Cell) and _moves_on(statements)
+        is_a_pawn = isinstance(values[0], Cell) and any(_moves_on(field, s) for s in statements)
         if is_a_pawn and self._is_a_sighting(statements):
             return
         is_old_news = 2 * sum(one.just_set for one in statements) < len(statements)
@@ -116,13 +117,11 @@ class ValueLeakDetector:
         return is_kept and len(statements) < _NEARLY_ALL * steps
 
 
-def _moves_on(statements: list[_Statement]) -> bool:
-    """Whether the secret changes in the course of a game, unlike a role or a destination."""
-    return any(
-        len({one.value for one in statements if one.step.match is first.step.match}) > 1
-        or (first.just_set and first.step.moves)
-        for first in statements
-    )
+def _moves_on(field: Field, statement: _Statement) -> bool:
+    """Whether the secret changes in the course of its game, unlike a role or a destination."""
+    step, path, value, just_set, _ = statement
+    at_the_end = _values_in(step.match.state, field, path[0] if field.per_seat else None)
+    return bool(just_set and step.moves) or (path, value) not in at_the_end
 
 
 def _verbs(step: Step) -> object:
@@ -165,7 +164,7 @@ def _only_lists_the_possibilities(statements: list[_Statement], values: list[Any
     return some_text_is_shared and all(mentions(text, value) for text in texts for value in values)
 
 
-def _values_in(state: TracedState, field: Field, owner: int | None) -> list[tuple[Path, Any]]:
+def _values_in(state: State, field: Field, owner: int | None) -> list[tuple[Path, Any]]:
     """Return the first few values in a field, or in one seat's part of it."""
 
     def within(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
