@@ -378,6 +378,21 @@ def test_a_pawn_counts_where_it_lands_and_crops_that_grow_do_not(game_file):
     assert line == "In 20 games, the bots' play never came to 3 spaces: 2, 4 and 6."
 
 
+@pytest.mark.parametrize(("grows", "idle_lines"), [(False, 1), (True, 0)])
+def test_the_idle_links_of_a_growing_board_are_not_listed(game_file, grows, idle_lines):
+    body = """
+        roads: On[BOARD.links, Seat | None] = public()
+        @move
+        def build(self, seat):
+            self.roads[BOARD.links[0]] = seat
+            self.end("a road")
+    """
+    top = f"BOARD = Grid(2, 2, grows={grows})"
+    results = watched(variant_of(game_file(body, top=top, head="players=2")), 100)
+    lines = boards.section(results, 0.005).lines
+    assert sum("never came to 3 links" in line for line in lines) == idle_lines
+
+
 @pytest.mark.parametrize(
     "board",
     [

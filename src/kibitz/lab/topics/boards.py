@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.boards.cells import Cell
+from kibitz.engine.view.board_view import whole_board
 from kibitz.lab.measure.boards import usage
 from kibitz.lab.measure.boards.removals import LATEST
 from kibitz.lab.measure.boards.spaces import REST_OF_EDGE, Area
@@ -84,7 +85,7 @@ def _idle_cells(results: Results, use: BoardTable) -> Iterator[str]:
     """It is no flaw, since a wall or a lake is meant to be idle. So is most of a growing board."""
     totals, board, figures = results.main.boards, use.board, use.figures
     mean = sum(one.value for one in figures.values()) / len(board)
-    if board.grows or mean * totals.watched < _ENOUGH_USE:
+    if whole_board(board).grows or mean * totals.watched < _ENOUGH_USE:
         return
     quiet = [cell for cell in board if figures[cell].value < _HARDLY * mean]
     quiet = [cell for cell in quiet if not totals.use(usage.BEGAN, cell).value]
@@ -148,7 +149,9 @@ def _extreme(worths: w.Worths, sign: int) -> _Extreme | None:
     beyond = [size - 2 * worths.cells[c].error for c, size in zip(cells, sizes, strict=True)]
     if areas and sign * worths.areas[areas[0]].value >= max(beyond, default=0):
         word = _superlative(worths.areas, areas, sign)
-        return _Extreme(word, {_cells_of(areas[0]): worths.areas[areas[0]]}, is_plural=True)
+        return _Extreme(
+            word, {_cells_of(areas[0]): worths.areas[areas[0]]}, len(areas[0].cells) > 1
+        )
     cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
     if not cells:
         return None
@@ -158,6 +161,8 @@ def _extreme(worths: w.Worths, sign: int) -> _Extreme | None:
 
 def _cells_of(area: Area) -> str:
     """Words that follow "the best spaces are"."""
+    if len(area.cells) == 1:
+        return _name(*area.cells)
     if area.name in area.board.regions:
         return f"those in “{area.name}”"
     name = area.name.lower()
