@@ -260,6 +260,15 @@ def test_a_piece_is_worth_what_it_yields(herding, way, bot):
 
 
 @pytest.mark.statistical
+def test_the_report_says_what_each_piece_adds(herding):
+    pieces = piece_worths(herding("records"), AIMLESS)
+    results = SimpleNamespace(pieces=pieces, main=SimpleNamespace(for_points=True))
+    (said,) = boards._pieces(results)
+    assert said.startswith("What one piece adds to its owner's score: “ox” 5.00 (")
+    assert ") and “hen” 1.00 (" in said
+
+
+@pytest.mark.statistical
 @pytest.mark.parametrize("bot", [AIMLESS, RANDOM_PLAYER], ids=["compiled", "matches"])
 def test_a_piece_that_the_rules_need_has_no_worth(herding, bot):
     worths = piece_worths(herding("records", 'self.held(seat).index("ox")'), bot)

@@ -302,7 +302,7 @@ def _pieces_for(token: Token, cell: Cell) -> Iterator[Piece]:
     is_tally = token.count is not None and token.owner is None and token.mark
     if (token.owner is not None or token.kind) and not is_tally:
         yield Piece(token.owner, token.kind, is_road=cell.board.shape == "links")
-    label = token.kind if is_tally else token.note.partition(",")[0].rstrip("-0123456789 ")
+    label = token.kind if is_tally else token.note.partition(",")[0]
     rest = token.count or 0
     for value in _DENOMINATIONS if rest else ():
         if abs(rest) >= value:

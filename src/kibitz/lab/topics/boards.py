@@ -220,9 +220,9 @@ def _pieces(results: Results) -> list[str]:
     worths = list(_piece_worths(results).items())[:_PIECES_NAMED]
     if not any(one.interval(w.FALSE_STANDOUTS / len(worths))[0] > 0 for _, one in worths):
         return []
-    figures = (f"{describe(one, unit=worth_unit(results))} for “{kind}”" for kind, one in worths)
-    unit = "changes in score" if results.main.for_points else "points of wins"
-    return [f"One piece is worth {listed(figures)}. These are {unit}, with it against without it."]
+    figures = (f"“{kind}” {describe(one, unit=worth_unit(results))}" for kind, one in worths)
+    unit = "score" if results.main.for_points else "wins, in points"
+    return [f"What one piece adds to its owner's {unit}: {listed(figures)}."]
 
 
 def _start_findings(results: Results, alpha: float) -> Iterator[Finding]:
