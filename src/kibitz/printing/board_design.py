@@ -11,7 +11,6 @@ from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card
 from kibitz.engine.loader.pictures import read_picture
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import OnType, types_in
 from kibitz.engine.view.board_layout import positions_of
 from kibitz.engine.view.board_view import BoardView, Token, whole_board
 from kibitz.engine.view.card_face import entries_of
@@ -68,8 +67,8 @@ class BoardDesign:
         self._tiles = [card for card, its in survey.tiles.items() if its is board]
         self.looks = terrain_looks([*self._grounds.values(), *self._loose], board.colours)
         self._keyed = list(dict.fromkeys(self._grounds.values()))
-        kinds = (kind for one in job.game.spec.fields.values() for kind in types_in(one.type))
-        lying_on = {kind.board for kind in kinds if isinstance(kind, OnType)} | survey.occupied
+        fields = job.game.spec.fields.values()
+        lying_on = {on.board for one in fields for on in one.on_types} | survey.occupied
         self._has_roads = board in map(whole_board, lying_on - {board})
         self._is_tiling = board.shape in ("square", "hex")
         self._picture = read_picture(job.folder, board.picture) if board.picture else None

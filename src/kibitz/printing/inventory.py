@@ -8,7 +8,7 @@ from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.components.dice import Die
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import OnType, SeatType, types_in
+from kibitz.engine.model.types import SeatType, types_in
 from kibitz.engine.play.state import State
 from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.default_board import board_fields
@@ -97,13 +97,14 @@ def _piece_name(spec: GameSpec, piece: Piece) -> str:
 
 
 def _holds_owners(spec: GameSpec, declared: Field, on_links: bool) -> bool:
-    boards = [kind for kind in types_in(declared.type) if isinstance(kind, OnType)]
-    if not boards:  # It holds cells, and has pieces of no kind only if no other field does.
+    if (
+        not declared.on_types
+    ):  # It holds cells, and has pieces of no kind only if no other field does.
         return not on_links and len(board_fields(spec)) == 1
     return any(
         (on.board.shape == "links") == on_links
         and (declared.per_seat or any(isinstance(one, SeatType) for one in types_in(on.item)))
-        for on in boards
+        for on in declared.on_types
     )
 
 

@@ -19,7 +19,6 @@ from kibitz.engine.model.types import (
     ChoiceType,
     IntType,
     ListType,
-    OnType,
     SeatType,
     types_in,
 )
@@ -267,8 +266,7 @@ class _Surveyor:
         found = self._found
         seen = {piece.kind for piece in found.pieces} | {one.name for one in found.grounds}
         seen |= {name for view in found.boards for name in view.terrain.values()}
-        kinds = (kind for one in board_fields(self._spec) for kind in types_in(one.type))
-        for on in (kind for kind in kinds if isinstance(kind, OnType)):
+        for on in (on for one in board_fields(self._spec) for on in one.on_types):
             inner = list(types_in(on.item))
             choices = next((one.values for one in inner if type(one) is ChoiceType), ())
             names = set(map(in_words, choices))

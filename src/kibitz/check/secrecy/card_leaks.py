@@ -15,7 +15,6 @@ from kibitz.engine.components.cards import Card, attributes_of
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.types import OnType, types_in
 
 _TO_DETECT, _TO_EXPLAIN = 3, 16  # the numbers of counterfactuals that are tried for each purpose
 _LOOK_BACK = 8  # the most steps that are played again, to change what a coroutine has saved
@@ -34,8 +33,8 @@ class CardLeakDetector:
         self._loaded, self._spec = loaded, loaded.spec
         self._sampler = StepSampler(8, bits=1)
         self._tile_sampler = StepSampler(8, bits=3)
-        piles = (field.type for field in self._spec.fields.values() if field.has_cards)
-        self._has_tiles = any(isinstance(one, OnType) for kind in piles for one in types_in(kind))
+        fields = self._spec.fields.values()
+        self._has_tiles = any(field.has_cards and field.on_types for field in fields)
         self._fills: dict[object, object] = {}
         self._trackers: dict[int | None, CardTracker] = {}
         self.hints: dict[SourceLine, None] = {}  # lines that tell something of unseen cards

@@ -134,6 +134,11 @@ class Field:
         return holds_cards(self.type)
 
     @cached_property
+    def on_types(self) -> tuple[OnType, ...]:
+        """Each `On` in its type. There are none unless it lies on a board."""
+        return tuple(kind for kind in types_in(self.type) if isinstance(kind, OnType))
+
+    @cached_property
     def in_play(self) -> InPlayType | None:
         return in_play_type(self.type)
 

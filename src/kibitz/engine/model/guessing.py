@@ -12,7 +12,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.rolled_fields import OWNER, Rolling, rollings_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
-from kibitz.engine.model.types import ListType, NestedType, OnType, types_in
+from kibitz.engine.model.types import ListType, NestedType, types_in
 
 _VIEWER, _TEAM = "_viewer", "_team"
 
@@ -73,8 +73,7 @@ def _is_unseen(spec: GameSpec, visibility: Visibility) -> str:
 
 
 def _value(field: Field, found: Rolling, names: dict[str, Any]) -> str:
-    is_on_board = any(isinstance(kind, OnType) for kind in types_in(field.type))
-    if found.clears and (is_on_board or not found.is_list):
+    if found.clears and (field.on_types or not found.is_list):
         raise _CannotTell(f"{found.clears} clears it, and they can't see when")
     if found.die:
         names[f"_{field.name}_die"] = found.die
@@ -103,8 +102,8 @@ def _has_parts(field: Field, found: Rolling) -> bool:
 
 def _length(field: Field, found: Rolling) -> str:
     """A secret list's length is secret too, so it must follow from what is public."""
-    if on := next((kind for kind in types_in(field.type) if isinstance(kind, OnType)), None):
-        return str(len(on.board))
+    if field.on_types:
+        return str(len(field.on_types[0].board))
     counts = [length for length, reads_a_field in found.lengths.items() if reads_a_field]
     if not counts and found.resizes:
         raise _CannotTell(f"{found.resizes} changes its length, which no public field gives")

@@ -25,7 +25,6 @@ from kibitz.engine.knowledge.secret_guards import (
 )
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.moves import Move
-from kibitz.engine.model.types import OnType, types_in
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import State, StoryLine
 
@@ -117,7 +116,7 @@ def _tells_another(lines: list[StoryLine], seat: Seat) -> bool:
 
 
 def _copied(field: Field, value: Any, trial: State) -> Any:
-    if any(isinstance(kind, OnType) for kind in types_in(field.type)):
+    if field.on_types:
         return field.clone(value, trial.zones, trial.game.players)
     return _plain_copy(value)
 

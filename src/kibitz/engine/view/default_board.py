@@ -82,7 +82,7 @@ def default_boards(game: Game, viewer: int | None, named: Iterable[Cell]) -> lis
     """Every board that is in use. `named` has the cells that the viewer's moves name."""
     spec, table = spec_of(type(game)), _Table(game)
     boards = _whole_boards(spec)
-    declared = (kind.board for field in board_fields(spec) for kind in _on_types(field))
+    declared = (kind.board for field in board_fields(spec) for kind in field.on_types)
     cells = [*(pawn.cell for pawn in table.pawns), *named]
     used = {*declared, *(one.board for one in table.layers), *(cell.board for cell in cells)}
     drawn = [board for board in boards if board in set(map(whole_board, used))] or boards[:1]
@@ -102,7 +102,7 @@ def off_board(field: Field, value: Any) -> Any:
     """
     kind = without_none(_own_type(field))
     is_set = isinstance(kind, CollectionType) and kind.is_set and isinstance(kind.item, CellType)
-    if is_set or isinstance(kind, CellType | CellsType) or _on_types(field) or _is_keyed(kind):
+    if is_set or isinstance(kind, CellType | CellsType) or field.on_types or _is_keyed(kind):
         return None
     if isinstance(value, list) and value and all(map(_is_a_piece, value)):
         return [piece for piece in value if not any(pawns_in(piece, ""))] or None
@@ -119,12 +119,12 @@ class _Table:
         self._marking: set[int | None] = set()  # the seats whose marks are seen, if they have any
         fields = board_fields(self._spec)
         self._is_lone_field = len(fields) == 1
-        self._has_layers = any(_on_types(f) or _is_keyed(_own_type(f)) for f in fields)
+        self._has_layers = any(f.on_types or _is_keyed(_own_type(f)) for f in fields)
         for field in fields:
             value, kind = vars(game)[field.name], _own_type(field)
             parts = zip(game.seats, value, strict=True) if field.per_seat else [(None, value)]
             for seat, part in parts:
-                if _on_types(field) or _is_keyed(kind):
+                if field.on_types or _is_keyed(kind):
                     is_face_down = field.has_cards and field.visibility is not Visibility.PUBLIC
                     layers = _layers(field.label, kind, part, seat)
                     self.layers += [one._replace(is_face_down=is_face_down) for one in layers]
@@ -198,10 +198,8 @@ class _Table:
         """They depend only on the game's types and cards, and so they give nothing away."""
         known = _known_samples(self._spec)
         if (key := (board, len(self._seats))) not in known:
-            laid = [
-                f for f in self._fields_on(board) if any(o.board is board for o in _on_types(f))
-            ]
-            loose = [field for field in board_fields(self._spec) if not _on_types(field)]
+            laid = [f for f in self._fields_on(board) if any(o.board is board for o in f.on_types)]
+            loose = [field for field in board_fields(self._spec) if not field.on_types]
             fields = [*laid, *loose]
             tokens = [token for field in fields for token in _kinds_and_tiles(self._spec, field)]
             tokens += [token for field in fields for token in self._named_after(field)]
@@ -227,7 +225,7 @@ class _Table:
 
     def _fields_on(self, board: Board) -> list[Field]:
         fields = board_fields(self._spec)
-        return [f for f in fields if any(whole_board(on.board) is board for on in _on_types(f))]
+        return [f for f in fields if any(whole_board(on.board) is board for on in f.on_types)]
 
     def _is_one_each(self, board: Board) -> bool:
         """Whether each seat has a copy of its own: it is a grid with no shared field on it.
@@ -403,10 +401,6 @@ def _whole_boards(spec: GameSpec) -> list[Board]:
 def _own_type(field: Field) -> ValueType:
     """The type of one seat's part, or else of the whole field."""
     return field.type.item if isinstance(field.type, ListType) and field.per_seat else field.type
-
-
-def _on_types(field: Field) -> list[OnType]:
-    return [kind for kind in types_in(field.type) if isinstance(kind, OnType)]
 
 
 def _is_keyed(kind: ValueType) -> bool:

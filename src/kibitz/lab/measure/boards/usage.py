@@ -13,7 +13,6 @@ from kibitz.engine.model.spelling import to_json
 from kibitz.engine.model.types import (
     CollectionType,
     ListType,
-    OnType,
     SeatType,
     ZoneType,
     types_in,
@@ -40,7 +39,7 @@ class BoardWatcher:
         self.counts = np.zeros((3, len(self._numbers)), np.int64)
         self.counts[BEGAN, [self._numbers[piece.cell] for piece in owned_pieces(state)]] = 1
         self._fields = [
-            (_OnField if _on_type(field) else _CellField)(field, state.game)
+            (_OnField if field.on_types else _CellField)(field, state.game)
             for field in board_fields(state.spec)
         ]
 
@@ -65,8 +64,7 @@ class _OnField:
     """A change to terrain, or to crops that grow by themselves, is not the arrival of a piece."""
 
     def __init__(self, field: Field, game: Any) -> None:
-        kind = _on_type(field)
-        assert kind is not None
+        kind = field.on_types[0]
         self._name, self._game, self._cells = field.name, game, kind.board.in_order
         self._has_owners = field.per_seat or any(isinstance(k, SeatType) for k in types_in(kind))
         self._stacks = isinstance(kind.item, ListType | CollectionType | ZoneType)
@@ -101,10 +99,6 @@ class _CellField:
             yield from ((cell, True) for _, cell in now - self._pieces)
             yield from ((cell, False) for _, cell in self._pieces - now)
             self._value, self._pieces = value, now
-
-
-def _on_type(field: Field) -> OnType | None:
-    return next((kind for kind in types_in(field.type) if isinstance(kind, OnType)), None)
 
 
 def _boards_in(value: Any) -> list[Any]:

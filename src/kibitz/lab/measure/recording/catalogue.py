@@ -32,10 +32,8 @@ from kibitz.engine.model.types import (
     ChoiceType,
     IntType,
     ListType,
-    OnType,
     OptionalType,
     ZoneType,
-    types_in,
 )
 from kibitz.lab.measure.strategies import takes_amount
 from kibitz.lab.run.answers import passing_verb
@@ -238,7 +236,7 @@ class Catalogue:
                     )
                     self._add_group("turned up", field.label, self.cards)
                 table[info.number, DEALT_GROUP] = dealt_groups[name]
-                if any(isinstance(kind, OnType) for kind in types_in(field.type)):
+                if field.on_types:
                     table[info.number, SPREAD] = dealt_groups[name]
         return table
 

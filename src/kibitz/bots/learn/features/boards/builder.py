@@ -14,7 +14,7 @@ from kibitz.compiler.machine import Cells
 from kibitz.engine import limits
 from kibitz.engine.components.boards.board import Board, Links
 from kibitz.engine.components.boards.cells import Cell
-from kibitz.engine.components.boards.directions import COMPASS, Direction
+from kibitz.engine.components.boards.directions import COMPASS, RISING, Direction
 
 _SPOTS_A_CELL, _MOST_SPOTS = 1_024, 2**16
 _MOVE_SCALE, _POSITION_SCALE, _GATE_SCALE = 3.0, 10.0, 0.1
@@ -22,7 +22,6 @@ _SHORT_GAME, _MOST_HASTE = 1_000, 8.0  # The first is the moves that are weighed
 _MANY_MOVES = 16  # Groups are found if a move may name one cell, and there are usually this many.
 _WINDOW_SALTS = 2**20  # Those of other patterns are lower.
 _BLOCKS = {"square": [(2, 0)], "hex": [(1, 0), (2, 1), (3, 2)]}  # the directions of their sides
-_FORWARDS = (*COMPASS[:3], Direction.NORTH_WEST, Direction.FORWARD)  # to a cell with a higher index
 
 
 def board_tables(places: Places, clauses: Sequence[Sequence[bool]]) -> b.BoardTables:
@@ -168,7 +167,7 @@ def _steps(places: Places, board: Board) -> Iterator[list[int]]:
     """A ray comes after the one that it is made from. A loop is gone round until that is so."""
     laps = 2 + b.RAY_LENGTH // len(board) if board.loop else 1
     for is_forwards in (True, False):
-        ways = [pair for pair in enumerate(_ways(board)) if (pair[1] in _FORWARDS) == is_forwards]
+        ways = [pair for pair in enumerate(_ways(board)) if (pair[1] in RISING) == is_forwards]
         for cell in board.in_order[:: -1 if is_forwards else 1] * laps:
             for way, direction in ways:
                 beyond = _ray(places, cell.next_to(direction), way)

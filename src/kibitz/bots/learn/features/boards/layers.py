@@ -20,7 +20,6 @@ from kibitz.engine.model.types import (
     CollectionType,
     IntType,
     ListType,
-    OnType,
     RecordType,
     SeatType,
     TupleType,
@@ -93,7 +92,7 @@ def _layers(places: Places, place: Place, viewer: int) -> Iterator[Layer]:
     typ = without_none(place.type)
     if place.cell:
         first = places.cells[place.cell]
-        on_board = next(one for one in types_in(place.field.type) if isinstance(one, OnType))
+        on_board = place.field.on_types[0]
         stride, end = places.layout.stride(on_board), first + len(place.cell.board)
         layer = Layer(b.VALUE, place.address, stride, first, end)
         if isinstance(typ, ZoneType):
