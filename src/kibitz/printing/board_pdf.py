@@ -46,7 +46,8 @@ def _pages(job: PrintJob, board: BoardDesign, drawing: Drawing) -> Iterator[dict
     for number in range(paging.pages):
         row, column = divmod(number, across)
         window = paging.window(column, row)
-        shown = [one for one in drawing["elements"] if _meet(Area(*one["box"]), window)]
+        near = window.inset(-1)
+        shown = [one for one in drawing["elements"] if near.overlaps(Area(*one["box"]))]
         place = f", page {number + 1} of {paging.pages}" * (paging.pages > 1)
         scale = f"Print at actual size: a cell is {board.cell_width:g} mm across."
         if short := board.short_links:
@@ -63,9 +64,3 @@ def _pages(job: PrintJob, board: BoardDesign, drawing: Drawing) -> Iterator[dict
             "plan": (across, down, number),
             "caption": [f"{board.title}{place}. {scale}", _JOINING * (paging.pages > 1)],
         }
-
-
-def _meet(box: Area, window: Area) -> bool:
-    near = window.inset(-1)
-    is_level = box.y < near.y + near.height and near.y < box.y + box.height
-    return is_level and box.x < near.x + near.width and near.x < box.x + box.width

@@ -210,8 +210,7 @@ def _placed(design: Design, bleed: float) -> list[Element]:
 def _may_touch(element: Element, box: Area) -> bool:
     if getattr(element, "rotation", 0):
         return True
-    x, y, width, height = element.box.inset(-getattr(element, "stroke_width", 0) / 2)
-    return box.x - width < x < box.x + box.width and box.y - height < y < box.y + box.height
+    return box.overlaps(element.box.inset(-getattr(element, "stroke_width", 0) / 2))
 
 
 def _ground(element: Element, box: Area) -> str | Frame:

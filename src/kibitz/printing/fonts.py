@@ -6,14 +6,13 @@ by putting them in a folder called `fonts` beside the game.
 
 import functools
 import io
-import os
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, read_limited
+from kibitz.util.files import files_in, lies_within, read_limited
 from kibitz.util.text import quoted
 
 FONT_BYTES = 50_000_000
@@ -38,19 +37,13 @@ def standard_fonts() -> tuple[Font, ...]:
 
 
 def font_files(game_folder: Path) -> list[Path]:
-    folder = game_folder / _FOLDER
-    try:
-        paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    except OSError as error:
-        raise KibitzError(f"Can't read the game's fonts: {cause_of(error)}.") from None
-    return [path for path in paths if path.suffix.lower() in _ENDINGS and path.name[0] != "."]
+    return files_in(game_folder / _FOLDER, _ENDINGS, "the game's fonts")
 
 
 def designers_fonts(game_folder: Path) -> Iterator[Font]:
     for path in font_files(game_folder):
         name = quoted(f"{_FOLDER}/{path.name}")
-        real = Path(os.path.realpath(path))
-        if not (real.is_relative_to(os.path.realpath(game_folder)) and real.is_file()):
+        if not (lies_within(path, game_folder) and path.is_file()):
             raise KibitzError(f"The font {name} must be a file in the game's own folder.")
         content = read_limited(path, FONT_BYTES, "font")
         try:

@@ -1,11 +1,14 @@
 """Where cards and their cut marks go on a sheet of paper, and where their backs go."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from kibitz.engine.view.design_elements import Design
 from kibitz.printing.settings import MARGIN, Backs, Size
 
 Line = tuple[float, float, float, float]  # from one point to another
+Sides = tuple[Design, Design]  # a face and its back
 
 _MARK_GAP, _MARK_LENGTH = 0.6, 4.0
 _CROSS = 1.2  # the length of each arm
@@ -91,3 +94,30 @@ def grid_for(paper: Size, card: Size, bleed: float) -> Grid:
         for cell, turn in (((width, height), 0), ((height, width), 90))
     )
     return max(grids, key=lambda grid: grid.capacity)
+
+
+def duplex_pages(
+    sheets: Sequence[tuple[Grid, Sequence[Sides]]],
+    designs: Iterable[Design],
+    backs: Backs,
+    *,
+    has_marks: bool,
+) -> Iterator[dict[str, Any]]:
+    """The pages for `cards.typ`, which number the `designs` in their order."""
+    numbers = {design: number for number, design in enumerate(designs)}
+    for number, (grid, some) in enumerate(sheets, start=1):
+        fronts = [(numbers[face], *grid.front(at)) for at, (face, _) in enumerate(some)]
+        note = (*grid.note(), f"Sheet {number} of {len(sheets)}. Print at actual size.")
+        marks = {"marks": grid.cut_marks(len(some))} if has_marks else {}
+        yield {"size": grid.paper, "cards": fronts, "note": note, **marks}
+        if backs is not Backs.NONE:  # They have no marks, which would tell strayed cards apart.
+            behind = [(numbers[back], *grid.back(at, backs)) for at, (_, back) in enumerate(some)]
+            yield {"size": grid.paper, "cards": behind}
+
+
+def sheets_of(
+    cards: Sequence[Sides], paper: Size, size: Size, bleed: float
+) -> list[tuple[Grid, Sequence[Sides]]]:
+    """Share out cards that are all of this size."""
+    grid = grid_for(paper, size, bleed)
+    return [(grid, cards[at : at + grid.capacity]) for at in range(0, len(cards), grid.capacity)]

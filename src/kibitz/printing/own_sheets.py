@@ -3,7 +3,6 @@
 They are not in the game's bundle, so they are no part of its version.
 """
 
-import os
 import re
 import tomllib
 import traceback
@@ -21,7 +20,7 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.printing.prose import escaped
 from kibitz.printing.settings import PrintJob
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, read_limited
+from kibitz.util.files import files_in, lies_within, read_limited
 from kibitz.util.text import listed, quoted, sentence
 
 SHEET_BYTES = 200_000
@@ -52,11 +51,7 @@ def own_sheets(job: PrintJob) -> dict[str, Sheet]:
 
 def sheet_files(game: LoadedGame) -> list[Path]:
     folder = folder_of(game) / (f"{Path(game.file).stem}_sheets" if game.file else "sheets")
-    try:
-        paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    except OSError as error:
-        raise KibitzError(f"Can't read the game's sheets: {cause_of(error)}.") from None
-    return [path for path in paths if path.suffix.lower() == ".md" and path.name[0] != "."]
+    return files_in(folder, [".md"], "the game's sheets")
 
 
 def seat_names(job: PrintJob) -> list[str]:
@@ -65,8 +60,7 @@ def seat_names(job: PrintJob) -> list[str]:
 
 def _read(job: PrintJob, path: Path) -> Sheet:
     where = f"The sheet {quoted(f'{path.parent.name}/{path.name}')}"
-    real = Path(os.path.realpath(path))
-    if not (real.is_relative_to(os.path.realpath(job.folder)) and real.is_file()):
+    if not (lies_within(path, job.folder) and path.is_file()):
         raise KibitzError(f"{where} must be a file in the game's own folder.")
     if path.stem.lower() in _TAKEN:
         raise KibitzError(f"{where} needs another name, since Kibitz makes {path.stem}.pdf itself.")

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.card_layout import CARD_SIZES
 from kibitz.engine.model.options import Options
 
 Size = tuple[float, float]  # width and height
@@ -37,17 +38,7 @@ class CardSize(StrEnum):
 
     @property
     def size(self) -> Size:
-        width, height = _CARD_INCHES[self]
-        return round(width * INCH, 3), round(height * INCH, 3)
-
-
-_CARD_INCHES = {
-    CardSize.POKER: (2.5, 3.5),
-    CardSize.BRIDGE: (2.25, 3.5),
-    CardSize.MINI: (1.75, 2.5),
-    CardSize.TAROT: (2.75, 4.75),
-    CardSize.SQUARE: (2.5, 2.5),
-}
+        return CARD_SIZES[self]
 
 
 class Backs(StrEnum):

@@ -1,8 +1,8 @@
 """tiles.pdf: the cards that lie on a board, and its loose terrain, in the shape of its cells."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.cards import STANDARD_DECK, Card
@@ -32,7 +32,7 @@ from kibitz.printing.figures import (
     motif,
     moved,
 )
-from kibitz.printing.imposition import grid_for
+from kibitz.printing.imposition import Grid, Sides, duplex_pages, sheets_of
 from kibitz.printing.looks import Look, common_look
 from kibitz.printing.settings import Backs, PrintJob
 from kibitz.printing.survey import survey_of
@@ -71,7 +71,7 @@ class _Blank(NamedTuple):
 def tiles_pdf(job: PrintJob, typesetter: Typesetter) -> bytes | None:
     settings, survey = job.settings, survey_of(job)
     designs: dict[Design, str] = {}
-    sheets: list[list[tuple[Design, Design]]] = []  # each tile's face and back
+    sheets: list[tuple[Grid, Sequence[Sides]]] = []
     with_backs = settings.backs is not Backs.NONE
     for board, view in {view.board: view for view in survey.boards}.items():
         drawn_board = BoardDesign(job, view)
@@ -83,22 +83,11 @@ def tiles_pdf(job: PrintJob, typesetter: Typesetter) -> bytes | None:
             if with_backs:
                 designs.setdefault(back, f"The back of {name}")
             tiles += [(face, back)] * copies
-        capacity = grid_for(settings.paper.size, blank.size, 0).capacity
-        sheets += [tiles[at : at + capacity] for at in range(0, len(tiles), capacity)]
+        sheets += sheets_of(tiles, settings.paper.size, blank.size, 0)
     if not sheets:
         return None
     drawn = drawings(typesetter, job.folder, designs)
-    numbers = {design: number for number, design in enumerate(drawn)}
-    pages: list[dict[str, Any]] = []
-    for number, tiles in enumerate(sheets, start=1):
-        faces, behind = zip(*tiles, strict=True)
-        grid = grid_for(settings.paper.size, faces[0].size, 0)
-        fronts = [(numbers[face], *grid.front(at)) for at, face in enumerate(faces)]
-        note = (*grid.note(), f"Sheet {number} of {len(sheets)}. Print at actual size.")
-        pages.append({"size": grid.paper, "cards": fronts, "note": note})
-        if with_backs:
-            backs = [(numbers[b], *grid.back(at, settings.backs)) for at, b in enumerate(behind)]
-            pages.append({"size": grid.paper, "cards": backs})
+    pages = list(duplex_pages(sheets, drawn, settings.backs, has_marks=False))
     data = {"where": "The tiles", "title": "Tiles", "designs": list(drawn.values()), "pages": pages}
     return typesetter.pdf("cards.typ", data)
 

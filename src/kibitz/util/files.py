@@ -3,7 +3,7 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from kibitz.util.errors import KibitzError
@@ -55,6 +55,20 @@ def rename_all(renames: list[tuple[Path, Path]]) -> None:
             if later.exists() and not earlier.exists():
                 later.replace(earlier)
         raise
+
+
+def lies_within(path: Path, folder: Path) -> bool:
+    """Whether it is in the folder, once every link has been followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def files_in(folder: Path, endings: Container[str], what: str) -> list[Path]:
+    """Hidden files are left out, and a folder that is missing has none."""
+    try:
+        paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    except OSError as error:
+        raise KibitzError(f"Can't read {what}: {cause_of(error)}.") from None
+    return [path for path in paths if path.suffix.lower() in endings and path.name[0] != "."]
 
 
 def make_folder(path: Path, *, private: bool = False) -> None:

@@ -18,7 +18,7 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.view.card_design import card_pictures
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, write_whole
+from kibitz.util.files import cause_of, lies_within, write_whole
 from kibitz.util.images import BadImage, image_info, reduced_webp
 from kibitz.util.paths import UNUSED_SECONDS, cache_folder
 from kibitz.util.text import clipped, quoted
@@ -108,7 +108,7 @@ def read_picture(folder: Path, name: str) -> Picture:
     """Its errors do not name the folder, since players may read them."""
     try:
         path = Path(os.path.realpath(folder / name))
-        if Path(name).is_absolute() or not path.is_relative_to(os.path.realpath(folder)):
+        if Path(name).is_absolute() or not lies_within(path, folder):
             raise _fault(
                 name, "must be in the game's own folder, and be named by its path from there"
             )

@@ -29,6 +29,10 @@ class Area(NamedTuple):
         down = across if down is None else down
         return Area(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
 
+    def overlaps(self, other: Area) -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
     def opposite(self, size: Size) -> Area:
         """Where this area would be if the card were turned upside down."""
         x, y = size.width - self.x - self.width, size.height - self.y - self.height

@@ -37,11 +37,6 @@ def template_design(card: Card, style: CardStyle, size: Size) -> Design:
     return Design(size, WHITE, tuple(elements))
 
 
-def _overlap(one: Area, other: Area) -> bool:
-    across = one.x < other.x + other.width and other.x < one.x + one.width
-    return across and one.y < other.y + other.height and other.y < one.y + one.height
-
-
 def _filled(
     box: CardBox, card: Card, style: CardStyle, size: Size, art: list[Area]
 ) -> Iterator[Element]:
@@ -56,7 +51,7 @@ def _filled(
     is_art = box.attribute == style.art
     is_picture = is_art or (names_picture(value) and not is_name)
     # Low ink keeps the art, so what lies on the art needs its fill and its colour to be read.
-    is_on_art = any(_overlap(area, picture) for picture in art)
+    is_on_art = any(map(area.overlaps, art))
     if box.fill:
         fill = colour_named(box.fill)
         yield Rectangle(area, decoration=not is_on_art, fill=fill, radius=1.5 * scale)
