@@ -97,9 +97,8 @@ def _piece_name(spec: GameSpec, piece: Piece) -> str:
 
 
 def _holds_owners(spec: GameSpec, declared: Field, on_links: bool) -> bool:
-    if (
-        not declared.on_types
-    ):  # It holds cells, and has pieces of no kind only if no other field does.
+    if not declared.on_types:
+        # It holds cells, and has pieces of no kind only if no other field does.
         return not on_links and len(board_fields(spec)) == 1
     return any(
         (on.board.shape == "links") == on_links
